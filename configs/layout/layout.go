@@ -1,0 +1,51 @@
+// Package layout describes a world's ground and the places on it: arrival
+// points, creature areas, zones and gates. [Load] reads one from a Tiled map,
+// and a game can also fill in a [Layout] in code.
+package layout
+
+import "github.com/tickhold/tickhold/configs/terrain"
+
+// Layout never changes once a node has started. Positions are in units.
+type Layout struct {
+	Terrain terrain.Terrain
+	Starts  []Start
+	Spawns  []Spawn
+	Zones   []Zone
+	Gates   []Gate
+}
+
+// Start is a named arrival point.
+type Start struct {
+	Name string
+	At   terrain.Point
+}
+
+// Spawn is an area that creatures of one kind live in.
+type Spawn struct {
+	Creature string
+	Count    int
+	Area     terrain.Rect
+	Source   string // file and place, for error messages
+}
+
+// Zone is a named part of a world. Its ID is above 0 and stays the same when the map is edited.
+type Zone struct {
+	ID   uint32
+	Name string
+	Area terrain.Rect
+}
+
+// Gate moves whoever walks into its area.
+type Gate struct {
+	Name   string
+	Area   terrain.Rect
+	To     Destination
+	Source string // file and place, for error messages
+}
+
+// Destination is a place in a world: the arrival point called Start, or else At.
+type Destination struct {
+	World string
+	Start string
+	At    terrain.Point
+}
