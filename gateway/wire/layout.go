@@ -1,0 +1,188 @@
+package wire
+
+import (
+	"bytes"
+	"fmt"
+	"reflect"
+	"strings"
+	"sync"
+	"unicode"
+	"unsafe"
+)
+
+// Field describes one field of a packed struct.
+type Field struct {
+	Name string `json:"name"`
+	// Type is bool, u8, u16, u32, u64, i8, i16, i32, i64, f32, f64, text or struct.
+	Type string `json:"type"`
+	// Count is the length of an array, or the most bytes of a text.
+	Count  int     `json:"count,omitempty"`
+	Fields []Field `json:"fields,omitempty"` // of a struct
+
+	kind         reflect.Kind // String for text
+	offset, size uintptr      // size is that of one element
+}
+
+// Layout packs and unpacks one struct type with no allocation.
+//
+// Exported fields travel, under their json name or else their own in snake
+// case. The tag `wire:"-"` keeps a field back, and `wire:"text"` makes a byte
+// array a UTF-8 text that ends at its first zero.
+type Layout struct {
+	Fields []Field
+	spans  []span
+}
+
+// span is a run of bytes that travel, so that padding and private fields never count as a change.
+type span struct{ from, to uintptr }
+
+var layouts sync.Map // reflect.Type to *Layout
+
+var scalarNames = map[reflect.Kind]string{
+	reflect.Bool: "bool", reflect.Float32: "f32", reflect.Float64: "f64",
+	reflect.Uint8: "u8", reflect.Uint16: "u16", reflect.Uint32: "u32", reflect.Uint64: "u64",
+	reflect.Int8: "i8", reflect.Int16: "i16", reflect.Int32: "i32", reflect.Int64: "i64",
+}
+
+// LayoutOf returns the layout of a struct type that holds no pointers.
+func LayoutOf(typ reflect.Type) (*Layout, error) {
+	if layout, ok := layouts.Load(typ); ok {
+		return layout.(*Layout), nil
+	}
+	if typ.Kind() != reflect.Struct {
+		return nil, fmt.Errorf("%v must be a struct to be packed", typ)
+	}
+	if err := CheckPlain(typ); err != nil {
+		return nil, err
+	}
+	fields, err := fieldsOf(typ)
+	if err != nil {
+		return nil, err
+	}
+	layout := &Layout{Fields: fields}
+	layout.addSpans(fields, 0)
+	layouts.Store(typ, layout)
+	return layout, nil
+}
+
+// CheckPlain names the first field of typ that holds a pointer of any kind,
+// apart from the allowed kinds.
+func CheckPlain(typ reflect.Type, allowed ...reflect.Kind) error {
+	return checkPlain(typ, typ.String(), allowed)
+}
+
+func checkPlain(typ reflect.Type, path string, allowed []reflect.Kind) error {
+	switch kind := typ.Kind(); {
+	case kind <= reflect.Complex128:
+		return nil
+	case kind == reflect.Array:
+		return checkPlain(typ.Elem(), path+"[]", allowed)
+	case kind == reflect.Struct:
+		for field := range typ.Fields() {
+			if err := checkPlain(field.Type, path+"."+field.Name, allowed); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	for _, kind := range allowed {
+		if kind == typ.Kind() {
+			return nil
+		}
+	}
+	return fmt.Errorf("%s is a %v, which holds a pointer: use numbers and fixed arrays", path, typ)
+}
+
+func fieldsOf(typ reflect.Type) ([]Field, error) {
+	fields := []Field{}
+	for source := range typ.Fields() {
+		tag := source.Tag.Get("wire")
+		if !source.IsExported() || tag == "-" {
+			continue
+		}
+		field, elem := Field{Name: fieldName(source), offset: source.Offset}, source.Type
+		if elem.Kind() == reflect.Array && elem.Len() > 0 {
+			field.Count, elem = elem.Len(), elem.Elem()
+		}
+		field.kind, field.size, field.Type = elem.Kind(), elem.Size(), scalarNames[elem.Kind()]
+		var err error
+		switch {
+		case tag == "text" && field.Count > 0 && field.kind == reflect.Uint8:
+			field.kind, field.Type = reflect.String, "text"
+		case tag != "":
+			err = fmt.Errorf(`%v.%s: a wire tag is "-", or "text" on a byte array`, typ, source.Name)
+		case field.kind == reflect.Struct:
+			field.Type = "struct"
+			field.Fields, err = fieldsOf(elem)
+		case field.Type == "":
+			err = fmt.Errorf("%v.%s: %v cannot be packed: use a number of fixed size, such as int32", typ, source.Name, source.Type)
+		}
+		if err != nil {
+			return nil, err
+		}
+		fields = append(fields, field)
+	}
+	return fields, nil
+}
+
+func fieldName(field reflect.StructField) string {
+	if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" {
+		return name
+	}
+	var name strings.Builder
+	afterLower := false
+	for _, r := range field.Name {
+		if afterLower && unicode.IsUpper(r) {
+			name.WriteByte('_')
+		}
+		afterLower = !unicode.IsUpper(r)
+		name.WriteRune(unicode.ToLower(r))
+	}
+	return name.String()
+}
+
+func (l *Layout) addSpans(fields []Field, base uintptr) {
+	for _, field := range fields {
+		for i := range uintptr(max(field.Count, 1)) {
+			from := base + field.offset + i*field.size
+			switch last := len(l.spans) - 1; {
+			case field.kind == reflect.Struct:
+				l.addSpans(field.Fields, from)
+			case last >= 0 && l.spans[last].to == from:
+				l.spans[last].to += field.size
+			default:
+				l.spans = append(l.spans, span{from, from + field.size})
+			}
+		}
+	}
+}
+
+// Equal says whether the two values of the layout's type would be sent alike.
+func (l *Layout) Equal(a, b unsafe.Pointer) bool {
+	for _, s := range l.spans {
+		if !bytes.Equal(memory(a, s.from, s.to-s.from), memory(b, s.from, s.to-s.from)) {
+			return false
+		}
+	}
+	return true
+}
+
+func memory(base unsafe.Pointer, offset, size uintptr) []byte {
+	return unsafe.Slice((*byte)(unsafe.Add(base, offset)), size)
+}
+
+// Text returns the text in a `wire:"text"` field.
+func Text(field []byte) string { return string(textOf(field)) }
+
+// SetText fills a `wire:"text"` field, cutting a long text between characters.
+func SetText(field []byte, text string) {
+	clear(field)
+	copy(field, strings.ToValidUTF8(text[:min(len(text), len(field))], ""))
+}
+
+func textOf(field []byte) []byte {
+	if end := bytes.IndexByte(field, 0); end >= 0 {
+		return field[:end]
+	}
+	return field
+}

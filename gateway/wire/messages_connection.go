@@ -1,0 +1,119 @@
+package wire
+
+// Hello is a client's first frame.
+type Hello struct {
+	Protocol int `json:"protocol"`
+}
+
+// Welcome answers [Hello], and says which ways to log in are on.
+type Welcome struct {
+	Protocol  int    `json:"protocol"`
+	Realm     string `json:"realm"`
+	Server    string `json:"server"`
+	Guests    bool   `json:"guests"`
+	Passwords bool   `json:"passwords"`
+}
+
+// Ping asks for a [Pong]. Sent is any number, such as the client's clock.
+type Ping struct {
+	Sent float64 `json:"sent"`
+}
+
+// Pong returns a [Ping]'s number with the server's time in Unix milliseconds.
+type Pong struct {
+	Sent       float64 `json:"sent"`
+	ServerTime int64   `json:"server_time"`
+}
+
+// Probe goes to a silent client, which must send something, such as a [Ping].
+type Probe struct{}
+
+// Closed is the last frame of a session that the server ends. It cannot be resumed.
+type Closed struct {
+	Code   string `json:"code"`
+	Reason string `json:"reason"`
+}
+
+func (c Closed) Error() string { return c.Reason }
+
+// The codes of [Closed].
+const (
+	ClosedProtocol = "protocol" // a bad frame, a wrong state or another protocol version
+	ClosedLimit    = "limit"    // too many connections or messages, or too far behind
+	ClosedTimeout  = "timeout"  // no login in time
+	ClosedReplaced = "replaced" // the account logged in elsewhere
+	ClosedQuit     = "quit"
+	ClosedFault    = "fault" // an error in the server
+	ClosedShutdown = "shutdown"
+)
+
+// Refused ends a request that was not carried out. Code is for programs and Reason for players.
+type Refused struct {
+	Request Opcode `json:"request"`
+	Code    string `json:"code"`
+	Reason  string `json:"reason"`
+}
+
+func (r Refused) Error() string { return r.Reason }
+
+// Refusal returns an error that a handler can return to refuse its request.
+func Refusal(code, reason string) error { return Refused{Code: code, Reason: reason} }
+
+// Refusals that any request can meet.
+var (
+	ErrTooFast     = Refusal("too_fast", "You are doing that too often.")
+	ErrBusy        = Refusal("busy", "The server is busy. Try again in a moment.")
+	ErrNotNow      = Refusal("not_now", "You cannot do that right now.")
+	ErrStoreAway   = Refusal("store_away", "The server cannot reach its storage. Try again in a moment.")
+	ErrServerFault = Refusal("fault", "Something went wrong on the server.")
+)
+
+// AssetRequest asks for a piece of a file that the realm publishes, such as "catalog.json".
+type AssetRequest struct {
+	Name   string `json:"name"`
+	Offset int    `json:"offset"`
+}
+
+// Asset is one piece of a file of Size bytes.
+type Asset struct {
+	Name   string `json:"name"`
+	Offset int    `json:"offset"`
+	Size   int    `json:"size"`
+	Data   []byte `json:"data"`
+}
+
+// Schema comes before each [LoggedIn], and describes all that the realm can send and receive.
+type Schema struct {
+	Messages []MessageInfo `json:"messages"`
+	Parts    []PartInfo    `json:"parts"`
+}
+
+// MessageInfo describes one message.
+type MessageInfo struct {
+	Name       string  `json:"name"`
+	Op         Opcode  `json:"op"`
+	FromClient bool    `json:"from_client,omitempty"`
+	Packed     bool    `json:"packed,omitempty"`
+	Fields     []Field `json:"fields,omitempty"` // of a packed message
+}
+
+// PartInfo describes a replicated component, or an event that snapshots carry.
+type PartInfo struct {
+	Name      string  `json:"name"`
+	Event     bool    `json:"event,omitempty"`
+	OwnerOnly bool    `json:"owner_only,omitempty"`
+	Fields    []Field `json:"fields"`
+}
+
+func (Hello) Spec() Spec   { return Spec{Op: 0x0001, Tag: Gateway, States: Connected} }
+func (Welcome) Spec() Spec { return Spec{Op: 0x0002} }
+func (Ping) Spec() Spec    { return Spec{Op: 0x0003, Tag: Gateway, States: Greeted | AnyLoggedIn} }
+func (Pong) Spec() Spec    { return Spec{Op: 0x0004} }
+func (Probe) Spec() Spec   { return Spec{Op: 0x0005} }
+func (Closed) Spec() Spec  { return Spec{Op: 0x0006} }
+func (Refused) Spec() Spec { return Spec{Op: 0x0007} }
+func (AssetRequest) Spec() Spec {
+	return Spec{Op: 0x0008, Tag: Gateway, States: AnyLoggedIn, Rate: 50, Burst: 500}
+}
+func (Asset) Spec() Spec  { return Spec{Op: 0x0009} }
+func (Schema) Spec() Spec { return Spec{Op: 0x000A} }

@@ -1,0 +1,144 @@
+package wire
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+)
+
+// Message is a struct that travels in a frame. Its name is its type's name.
+type Message interface{ Spec() Spec }
+
+// Tag says where a client's message is checked first.
+type Tag string
+
+// The routing tags. A message with none goes from server to client.
+const (
+	Gateway Tag = "gateway" // answered on the connection's own loop
+	Account Tag = "account"
+	Realm   Tag = "realm"
+	World   Tag = "world"
+)
+
+// States is a set of session states.
+type States uint8
+
+// The session states, in the order that a client goes through them.
+const (
+	Connected States = 1 << iota // before Hello
+	Greeted                      // before login
+	Lobby                        // at character select
+	InWorld
+
+	AnyLoggedIn = Lobby | InWorld
+)
+
+// Names lists the states in s.
+func (s States) Names() (names []string) {
+	for i, name := range []string{"connected", "greeted", "lobby", "world"} {
+		if s&(1<<i) != 0 {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// Spec is how a message is encoded, routed and limited. Only Op and Packed
+// apply to messages from the server.
+type Spec struct {
+	Op      Opcode
+	Packed  bool // packed binary instead of JSON; the struct may hold no pointers
+	Tag     Tag
+	High    bool    // drained in full at each tick, ahead of normal messages
+	Rate    float64 // per session per second; 5 by default
+	Burst   int     // how many may come at once; four seconds' worth by default
+	MaxSize int     // of the body; 1024 by default
+	States  States  // InWorld by default
+	Login   bool    // counts against the address's limit on logins
+}
+
+// MaxPackedInput is the size in memory of the largest packed message that a client may send.
+const MaxPackedInput = 32
+
+// Row is one opcode's entry in the table.
+type Row struct {
+	Spec
+	Name   string
+	Type   reflect.Type
+	Layout *Layout // of a packed message
+}
+
+// Table holds every message of a realm. The zero value is empty.
+type Table struct{ rows map[Opcode]*Row }
+
+// Add returns the message's row, with defaults filled in. Adding a type again changes nothing.
+func (t *Table) Add(message Message) (*Row, error) {
+	typ := reflect.TypeOf(message)
+	row := &Row{Spec: message.Spec(), Name: typ.Name(), Type: typ}
+	if other := t.rows[row.Op]; other != nil && other.Type == typ {
+		return other, nil
+	}
+	for _, other := range t.Rows() {
+		if other.Op == row.Op {
+			return nil, fmt.Errorf("message %v: opcode %v is already used by %v", typ, row.Op, other.Type)
+		}
+		if other.Name == row.Name {
+			return nil, fmt.Errorf("message %v: its name is already used by %v", typ, other.Type)
+		}
+	}
+	if err := row.complete(); err != nil {
+		return nil, fmt.Errorf("message %v: %w", typ, err)
+	}
+	if t.rows == nil {
+		t.rows = map[Opcode]*Row{}
+	}
+	t.rows[row.Op] = row
+	return row, nil
+}
+
+func (r *Row) complete() (err error) {
+	if r.Type.Kind() != reflect.Struct {
+		return fmt.Errorf("it must be a struct, not a %v", r.Type.Kind())
+	}
+	if r.Packed {
+		if r.Layout, err = LayoutOf(r.Type); err != nil {
+			return err
+		}
+	}
+	if r.Tag == "" {
+		return nil
+	}
+	r.Rate = cmp.Or(r.Rate, 5)
+	r.Burst = cmp.Or(r.Burst, max(1, int(4*r.Rate)))
+	r.MaxSize = cmp.Or(r.MaxSize, 1024)
+	r.States = cmp.Or(r.States, InWorld)
+	switch {
+	case !(r.Rate > 0) || r.Burst < 0:
+		return fmt.Errorf("rate %v and burst %d must be above 0", r.Rate, r.Burst)
+	case r.MaxSize < 0 || r.MaxSize > MaxClientFrame:
+		return fmt.Errorf("size limit %d must be from 1 to %d", r.MaxSize, MaxClientFrame)
+	case r.Packed && r.Type.Size() > MaxPackedInput:
+		return fmt.Errorf("a packed message from a client may take %d bytes, not %d", MaxPackedInput, r.Type.Size())
+	}
+	return nil
+}
+
+// Rows lists the rows by opcode.
+func (t *Table) Rows() []*Row {
+	return slices.SortedFunc(maps.Values(t.rows), func(a, b *Row) int { return cmp.Compare(a.Op, b.Op) })
+}
+
+// Describe lists the table as [Schema] sends it.
+func (t *Table) Describe() []MessageInfo {
+	var infos []MessageInfo
+	for _, row := range t.Rows() {
+		info := MessageInfo{Name: row.Name, Op: row.Op, FromClient: row.Tag != "", Packed: row.Packed}
+		if row.Packed {
+			info.Fields = row.Layout.Fields
+		}
+		infos = append(infos, info)
+	}
+	return infos
+}
