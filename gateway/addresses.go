@@ -1,0 +1,125 @@
+package gateway
+
+import (
+	"fmt"
+	"net/netip"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/tickhold/tickhold/configs"
+	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/owner"
+)
+
+const (
+	maxAddresses = 1 << 20 // remembered at once; an unknown one past that is refused
+	ipv6Site     = 64      // one subscriber gets a whole /64, so it counts as one address
+)
+
+// Peer is where a connection comes from.
+type Peer struct {
+	Addr netip.Addr
+	// Proxied means that the request carried a forwarding header, so a loopback address is not the player's own.
+	Proxied bool
+}
+
+// bucket is a token bucket, kept as the time at which it will be full again.
+type bucket owner.Time
+
+func (b *bucket) take(now, cost, capacity owner.Time) bool {
+	full := max(owner.Time(*b), now) + cost
+	if full-now > capacity {
+		return false
+	}
+	*b = bucket(full)
+	return true
+}
+
+// addresses holds the limits that span connections.
+type addresses struct {
+	settings configs.Gateway
+	exempt   []netip.Prefix
+
+	mu        sync.Mutex
+	total     int
+	known     map[netip.Addr]*address
+	nextPurge owner.Time
+}
+
+type address struct {
+	connections int
+	logins      bucket
+}
+
+func newAddresses(settings configs.Gateway) (*addresses, error) {
+	a := &addresses{settings: settings, known: map[netip.Addr]*address{}}
+	for _, network := range settings.ExemptNetworks {
+		prefix, err := netip.ParsePrefix(network)
+		if err != nil {
+			return nil, fmt.Errorf("gateway.exempt_networks: %w", err)
+		}
+		a.exempt = append(a.exempt, prefix)
+	}
+	return a, nil
+}
+
+// admit counts a connection. The entry is nil for an exempt peer.
+func (a *addresses) admit(peer Peer, now owner.Time) (*address, error) {
+	addr := peer.Addr.Unmap().WithZone("")
+	exempt := addr.IsLoopback() && !peer.Proxied ||
+		slices.ContainsFunc(a.exempt, func(network netip.Prefix) bool { return network.Contains(addr) })
+	if addr.Is6() {
+		addr = netip.PrefixFrom(addr, ipv6Site).Masked().Addr()
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.purge(now)
+	entry := a.known[addr]
+	switch {
+	case a.total >= a.settings.MaxConnections || !exempt && entry == nil && len(a.known) >= maxAddresses:
+		return nil, wire.Closed{Code: wire.ClosedLimit, Reason: "The server has too many connections."}
+	case exempt:
+		a.total++
+		return nil, nil
+	case entry == nil:
+		entry = &address{}
+		a.known[addr] = entry
+	}
+	if entry.connections >= a.settings.ConnectionsPerAddress {
+		return nil, wire.Closed{Code: wire.ClosedLimit, Reason: "There are too many connections from your address."}
+	}
+	a.total++
+	entry.connections++
+	return entry, nil
+}
+
+func (a *addresses) leave(entry *address) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.total--; entry != nil {
+		entry.connections--
+	}
+}
+
+func (a *addresses) allowLogin(entry *address, now owner.Time) bool {
+	if entry == nil {
+		return true
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	const minute = owner.Time(time.Minute)
+	return entry.logins.take(now, minute/owner.Time(a.settings.LoginsPerMinute), minute)
+}
+
+func (a *addresses) purge(now owner.Time) {
+	if now < a.nextPurge {
+		return
+	}
+	a.nextPurge = now.Add(time.Minute)
+	for addr, entry := range a.known {
+		if entry.connections == 0 && owner.Time(entry.logins) <= now {
+			delete(a.known, addr)
+		}
+	}
+}

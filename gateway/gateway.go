@@ -1,0 +1,114 @@
+// Package gateway turns connections into sessions: it cuts frames, checks each
+// against the message table and the session's limits, and routes it to an owner.
+//
+// It knows nothing of sockets. A transport calls [Gateway.Open] for each
+// connection and then drives the [Conn]; package sockets does that with gnet,
+// and testkit does it in memory.
+package gateway
+
+import (
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	"sync/atomic"
+
+	"github.com/tickhold/tickhold/configs"
+	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/owner"
+)
+
+// Input is one decoded message from a client.
+type Input struct {
+	Op wire.Opcode
+	// Message points to a JSON message's struct.
+	Message any
+	// Packed holds a packed message's struct, so that it needs no allocation.
+	Packed [wire.MaxPackedInput / 8]uint64
+}
+
+// Inlet is an owner's way in. Deliver must not block, and returns false when the owner has no room.
+type Inlet interface {
+	Deliver(from *Session, row *wire.Row, input *Input) bool
+}
+
+// Options are what a gateway is made from.
+type Options struct {
+	Settings configs.Gateway
+	Clock    owner.Clock
+	Log      *slog.Logger
+	Table    *wire.Table
+	// Inlets takes the account and realm messages. World messages go to the session's map.
+	Inlets  map[wire.Opcode]Inlet
+	Welcome wire.Welcome
+	Parts   []wire.PartInfo
+	// Assets are the files that clients may fetch, by name.
+	Assets map[string][]byte
+	// Detached is called, on any goroutine, when a session that has logged in
+	// loses its connection or is ended.
+	Detached func(*Session)
+}
+
+// Gateway is shared by all connections.
+type Gateway struct {
+	Options
+	Stats Stats
+
+	routes      []route
+	routeIndex  [1 << 16]uint16 // by opcode: 1 + the index in routes, or 0
+	schema      []byte
+	addresses   *addresses
+	lastSession atomic.Uint64
+}
+
+// Stats counts the gateway's work.
+type Stats struct {
+	Connections                  atomic.Int64
+	BytesIn, BytesOut            atomic.Uint64
+	RateLimited, Busy, Skipped   atomic.Uint64 // messages dropped for either reason, and snapshots not sent
+	RefusedConnections, Expelled atomic.Uint64 // over a limit, and closed for breaking the protocol or a limit
+}
+
+type route struct {
+	*wire.Row
+	inlet          Inlet
+	cost, capacity owner.Time // of the token bucket
+}
+
+// Messages lists the messages that the gateway itself receives and sends.
+func Messages() []wire.Message {
+	return []wire.Message{
+		wire.Hello{}, wire.Welcome{}, wire.Ping{}, wire.Pong{}, wire.Probe{}, wire.Closed{},
+		wire.Refused{}, wire.AssetRequest{}, wire.Asset{}, wire.Schema{},
+	}
+}
+
+// New adds the gateway's own messages to the table, which must not change afterwards.
+func New(options Options) (*Gateway, error) {
+	for _, message := range Messages() {
+		if _, err := options.Table.Add(message); err != nil {
+			return nil, err
+		}
+	}
+	addresses, err := newAddresses(options.Settings)
+	if err != nil {
+		return nil, err
+	}
+	g := &Gateway{Options: options, addresses: addresses}
+	g.Welcome.Protocol = wire.Protocol
+	for _, row := range g.Table.Rows() {
+		if row.Tag == "" {
+			continue
+		}
+		inlet := g.Inlets[row.Op]
+		if inlet == nil && row.Tag != wire.Gateway && row.Tag != wire.World {
+			return nil, fmt.Errorf("message %v has the tag %q, but no module handles it", row.Type, row.Tag)
+		}
+		cost := owner.Time(1e9 / row.Rate)
+		g.routes = append(g.routes, route{row, inlet, cost, cost * owner.Time(row.Burst)})
+		g.routeIndex[row.Op] = uint16(len(g.routes))
+	}
+	schema := wire.Schema{Messages: g.Table.Describe(), Parts: append([]wire.PartInfo{}, g.Parts...)}
+	body, err := json.Marshal(schema)
+	g.schema = wire.AppendFrame(nil, schema.Spec().Op, body)
+	return g, err
+}

@@ -1,0 +1,141 @@
+package gateway
+
+import (
+	"fmt"
+
+	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/owner"
+)
+
+const (
+	maxUnencoded = 4096     // messages that wait for one connection's next flush
+	keptOutbox   = 32 << 10 // a larger buffer is let go after a flush
+	reasonBehind = "Your connection has fallen too far behind."
+)
+
+// outbox is what waits for a connection's next flush. Messages are encoded
+// then, off the tick, and spliced between the bytes that were written around them.
+type outbox struct {
+	bytes    []byte
+	messages []unencoded
+	backlog  int
+	woken    bool
+	closing  bool
+	overrun  bool
+}
+
+type unencoded struct {
+	at      int // in bytes
+	message wire.Message
+}
+
+func (c *Conn) send(message wire.Message) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.accepts(0) {
+		c.out.messages = append(c.out.messages, unencoded{len(c.out.bytes), message})
+	}
+}
+
+func (c *Conn) write(head, tail []byte) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.accepts(len(head) + len(tail)) {
+		c.out.bytes = append(append(c.out.bytes, head...), tail...)
+	}
+}
+
+// accepts wakes the transport, which either sends the new output or, past the limit, drops the client.
+func (c *Conn) accepts(size int) bool {
+	out := &c.out
+	if out.closing || out.overrun {
+		return false
+	}
+	out.overrun = out.backlog+len(out.bytes)+size > c.gateway.Settings.MaxBacklog || len(out.messages) >= maxUnencoded
+	c.wake()
+	return !out.overrun
+}
+
+// behind says whether snapshots should be skipped for now.
+func (c *Conn) behind() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	behind := c.out.backlog+len(c.out.bytes) >= c.gateway.Settings.SkipBacklog
+	if behind {
+		c.wake() // to learn the backlog anew
+	}
+	return behind
+}
+
+// finish has the transport close the connection, after a last message if there is one.
+func (c *Conn) finish(last wire.Message) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if !c.out.closing && last != nil {
+		c.out.messages = append(c.out.messages, unencoded{len(c.out.bytes), last})
+	}
+	c.out.closing = true
+	c.wake()
+}
+
+func (c *Conn) closing() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.out.closing
+}
+
+func (c *Conn) wake() {
+	if !c.out.woken {
+		c.out.woken = true
+		c.link.Wake()
+	}
+}
+
+func (c *Conn) setBacklog(backlog int) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.out.backlog = backlog
+}
+
+// Flush appends the frames that wait, for one write. Backlog is the number of
+// bytes that the transport took earlier and has not yet written. If last is
+// set, the transport writes what it can and then closes the connection.
+func (c *Conn) Flush(dst []byte, backlog int) (frames []byte, last bool) {
+	start := len(dst)
+	c.mu.Lock()
+	out := &c.out
+	bytes, messages, overrun, last := out.bytes, out.messages, out.overrun, out.closing
+	out.backlog, out.woken, out.overrun = backlog, last, false
+	if len(messages) == 0 {
+		dst, out.bytes = append(dst, bytes...), bytes[:0]
+	} else {
+		// Encoding must not hold up a tick that writes here, so it works on a copy.
+		bytes, out.bytes, out.messages = append([]byte(nil), bytes...), bytes[:0], nil
+	}
+	if cap(out.bytes) > keptOutbox && len(bytes) < cap(out.bytes)/8 {
+		out.bytes = nil
+	}
+	c.mu.Unlock()
+	if len(messages) > 0 {
+		dst = c.splice(dst, bytes, messages)
+	}
+	if overrun || backlog+len(dst)-start > c.gateway.Settings.MaxBacklog {
+		c.Expel(wire.ClosedLimit, reasonBehind)
+	}
+	c.gateway.Stats.BytesOut.Add(uint64(len(dst) - start))
+	return dst, last
+}
+
+func (c *Conn) splice(dst, bytes []byte, messages []unencoded) []byte {
+	copied := 0
+	for _, waiting := range messages {
+		dst, copied = append(dst, bytes[copied:waiting.at]...), waiting.at
+		var err error
+		if fault := owner.Try(func() { dst, err = wire.Append(dst, waiting.message) }); fault != nil {
+			fault.Log(c.gateway.Log, fmt.Sprintf("encoding %T", waiting.message))
+		} else if err != nil {
+			c.gateway.Log.Error("dropped a message to a client", "error", err)
+		}
+	}
+	return append(dst, bytes[copied:]...)
+}

@@ -1,0 +1,136 @@
+package gateway
+
+import (
+	"fmt"
+	"reflect"
+	"time"
+	"unsafe"
+
+	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/owner"
+)
+
+const (
+	// A client may go over its rates by this many messages, and by ten more each second, before it is closed.
+	excessBurst = 500
+	excessCost  = owner.Time(time.Second / 10)
+	assetPiece  = 32 << 10
+)
+
+// Receive takes the next bytes of the client's stream. It does not keep data.
+func (c *Conn) Receive(data []byte) {
+	g := c.gateway
+	g.Stats.BytesIn.Add(uint64(len(data)))
+	c.heard = g.Clock.Now()
+	buffered := len(c.partial) > 0
+	if buffered {
+		c.partial = append(c.partial, data...)
+		data = c.partial
+	}
+	for len(data) > 0 {
+		frame, size, err := wire.CutFrame(data, wire.MaxClientFrame)
+		if err != nil {
+			c.Expel(wire.ClosedProtocol, fmt.Sprintf("A frame may hold at most %d bytes.", wire.MaxClientFrame))
+			data = nil
+		} else if size == 0 {
+			break
+		} else if data = data[size:]; !c.handle(frame) {
+			data = nil
+		}
+	}
+	if !buffered || len(data) != len(c.partial) {
+		c.partial = append([]byte(nil), data...)
+	}
+}
+
+// handle returns false when the connection is to be read no further.
+func (c *Conn) handle(frame wire.Frame) bool {
+	g, s := c.gateway, c.session.Load()
+	index := int(g.routeIndex[frame.Op]) - 1
+	if index < 0 {
+		return c.broke("Opcode %v is not one that a client sends.", frame.Op)
+	}
+	r := &g.routes[index]
+	if len(frame.Body) > r.MaxSize {
+		return c.broke("%s may hold at most %d bytes, not %d.", r.Name, r.MaxSize, len(frame.Body))
+	}
+	inlet, verdict := s.admit(c, index, c.heard)
+	if verdict == accepted && r.Login && !g.addresses.allowLogin(c.address, c.heard) {
+		verdict = tooFast
+	}
+	switch verdict {
+	case ended:
+		return false
+	case wrongState:
+		return c.broke("%s is not allowed in the state %q.", r.Name, s.State().Names()[0])
+	case tooFast:
+		g.Stats.RateLimited.Add(1)
+		return c.drop(r, wire.ErrTooFast)
+	case overtaken:
+		s.refuseUnlessHot(r.Row, wire.ErrNotNow)
+		return true
+	}
+	if err := c.decode(r.Row, frame.Body); err != nil {
+		return c.broke("%s could not be read: %.200v.", r.Name, err)
+	}
+	if r.Tag == wire.Gateway {
+		c.answer(s, c.input.Message)
+	} else if !inlet.Deliver(s, r.Row, &c.input) {
+		g.Stats.Busy.Add(1)
+		s.refuseUnlessHot(r.Row, wire.ErrBusy)
+	}
+	c.input.Message = nil
+	return true
+}
+
+func (c *Conn) broke(format string, args ...any) bool {
+	c.Expel(wire.ClosedProtocol, fmt.Sprintf(format, args...))
+	return false
+}
+
+func (c *Conn) drop(r *route, why error) bool {
+	if !c.excess.take(c.heard, excessCost, excessCost*excessBurst) {
+		c.Expel(wire.ClosedLimit, "You are sending too many messages.")
+		return false
+	}
+	c.session.Load().refuseUnlessHot(r.Row, why)
+	return true
+}
+
+func (c *Conn) decode(row *wire.Row, body []byte) (err error) {
+	c.input = Input{Op: row.Op}
+	if row.Packed {
+		return row.Layout.Decode(body, unsafe.Pointer(&c.input.Packed))
+	}
+	message := reflect.New(row.Type).Interface().(wire.Message)
+	c.input.Message = message
+	// A game's own UnmarshalJSON runs here, on a loop that other players share.
+	if fault := owner.Try(func() { err = wire.Decode(body, message) }); fault != nil {
+		fault.Log(c.gateway.Log, "decoding "+row.Name)
+		return wire.ErrServerFault
+	}
+	return err
+}
+
+func (c *Conn) answer(s *Session, message any) {
+	g := c.gateway
+	switch m := message.(type) {
+	case *wire.Hello:
+		if m.Protocol != wire.Protocol {
+			c.broke("This server speaks protocol %d, not %d.", wire.Protocol, m.Protocol)
+			return
+		}
+		s.greet()
+		c.send(g.Welcome)
+	case *wire.Ping:
+		c.send(wire.Pong{Sent: m.Sent, ServerTime: c.heard.Millis()})
+	case *wire.AssetRequest:
+		data, ok := g.Assets[m.Name]
+		if !ok || m.Offset < 0 || m.Offset > len(data) {
+			s.Refuse(m.Spec().Op, wire.Refusal("no_asset", "There is no such asset."))
+			return
+		}
+		piece := data[m.Offset:min(m.Offset+assetPiece, len(data))]
+		c.send(wire.Asset{Name: m.Name, Offset: m.Offset, Size: len(data), Data: piece})
+	}
+}

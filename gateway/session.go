@@ -1,0 +1,167 @@
+package gateway
+
+import (
+	"errors"
+	"sync"
+
+	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/owner"
+)
+
+// Session is one client, across the connections that it resumes on. Any owner
+// may hold one and call it: nothing blocks, and what is sent to a session that
+// has no connection is dropped.
+type Session struct {
+	id      uint64
+	gateway *Gateway
+
+	mu      sync.Mutex
+	conn    *Conn // nil while the client is away
+	state   wire.States
+	ended   bool
+	account string
+	buckets []bucket
+	world   Inlet
+	// resumed is set from a resume until the map has caught up with it.
+	resumed bool
+	// A client learns of a new state late, so what the old one allowed is refused, not punished, for a while.
+	lapsed      wire.States
+	lapsedUntil owner.Time
+}
+
+type verdict uint8
+
+const (
+	accepted verdict = iota
+	ended
+	wrongState
+	tooFast
+	overtaken
+)
+
+// ID is unique on this node.
+func (s *Session) ID() uint64 { return s.id }
+
+// Account returns the id of the account, or "" before login.
+func (s *Session) Account() string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.account
+}
+
+// State returns the one state that the session is in.
+func (s *Session) State() wire.States {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.state
+}
+
+// Ended says whether the session is over for good.
+func (s *Session) Ended() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.ended
+}
+
+// Connected says whether the session has a connection.
+func (s *Session) Connected() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.conn != nil
+}
+
+// Send queues a message. It is encoded later, so it must not change afterwards.
+func (s *Session) Send(message wire.Message) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.conn != nil {
+		s.conn.send(message)
+	}
+}
+
+// Write queues frames that are already encoded. It copies them.
+func (s *Session) Write(frames []byte) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.conn != nil {
+		s.conn.write(frames, nil)
+	}
+}
+
+// Refuse ends a request. An error that is no [wire.Refusal] is logged, and the client gets a general reason.
+func (s *Session) Refuse(request wire.Opcode, why error) {
+	refused, ok := errors.AsType[wire.Refused](why)
+	if !ok {
+		s.gateway.Log.Error("a request failed", "session", s.id, "opcode", request, "error", why)
+		refused, _ = errors.AsType[wire.Refused](wire.ErrServerFault)
+	}
+	refused.Request = request
+	s.Send(refused)
+}
+
+// refuseUnlessHot drops a packed message without a word, as its sender awaits none.
+func (s *Session) refuseUnlessHot(row *wire.Row, why error) {
+	if !row.Packed {
+		s.Refuse(row.Op, why)
+	}
+}
+
+// End closes the session with a reason. It gets no grace and cannot resume.
+func (s *Session) End(code, reason string) { s.end(nil, wire.Closed{Code: code, Reason: reason}) }
+
+// end does nothing if only names a connection that the session has left.
+func (s *Session) end(only *Conn, why wire.Closed) bool {
+	s.mu.Lock()
+	if s.ended || only != nil && s.conn != only {
+		s.mu.Unlock()
+		return false
+	}
+	if s.conn != nil {
+		s.conn.finish(why)
+	}
+	s.ended, s.conn, s.world = true, nil, nil
+	s.unlockAndReport()
+	return true
+}
+
+// detach returns false if the connection has moved to another session.
+func (s *Session) detach(c *Conn) bool {
+	s.mu.Lock()
+	if s.conn != c {
+		s.mu.Unlock()
+		return c.session.Load() == s
+	}
+	s.conn, s.ended = nil, s.account == ""
+	s.unlockAndReport()
+	return true
+}
+
+func (s *Session) unlockAndReport() {
+	loggedIn := s.account != ""
+	s.mu.Unlock()
+	if loggedIn {
+		s.gateway.Detached(s)
+	}
+}
+
+func (s *Session) admit(c *Conn, routeIndex int, now owner.Time) (Inlet, verdict) {
+	r := &s.gateway.routes[routeIndex]
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	inlet := r.inlet
+	if r.Tag == wire.World {
+		inlet = s.world
+	}
+	allowed := r.States&s.state != 0
+	switch {
+	case s.conn != c:
+		return nil, ended
+	case !allowed && (r.States&s.lapsed == 0 || now >= s.lapsedUntil):
+		return nil, wrongState
+	case !s.buckets[routeIndex].take(now, r.cost, r.capacity):
+		return nil, tooFast
+	case !allowed || r.Tag == wire.World && inlet == nil:
+		return nil, overtaken
+	}
+	return inlet, accepted
+}

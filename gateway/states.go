@@ -1,0 +1,121 @@
+package gateway
+
+import (
+	"time"
+
+	"github.com/tickhold/tickhold/gateway/wire"
+)
+
+// lapse is how long messages of a session's previous state may still be on their way.
+const lapse = 10 * time.Second
+
+func (s *Session) greet() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.state = wire.Greeted
+}
+
+func (s *Session) change(state wire.States) {
+	if state != s.state {
+		s.lapsed, s.lapsedUntil = s.state, s.gateway.Clock.Now().Add(lapse)
+		s.state = state
+	}
+}
+
+// LogIn binds the session to an account and tells the client. It fails if the client has gone.
+func (s *Session) LogIn(reply wire.LoggedIn) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.conn == nil || s.state != wire.Greeted {
+		return false
+	}
+	s.account = reply.Account
+	s.change(wire.Lobby)
+	s.announce(reply)
+	return true
+}
+
+// Resume moves the connection of a session that has not logged in to s, and
+// closes the one that s had. It fails if either has ended.
+func (s *Session) Resume(newcomer *Session, reply wire.LoggedIn) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	newcomer.mu.Lock()
+	defer newcomer.mu.Unlock()
+	if s.ended || newcomer.conn == nil || newcomer.state != wire.Greeted || newcomer.conn.closing() {
+		return false
+	}
+	if s.conn != nil {
+		s.conn.finish(wire.Closed{Code: wire.ClosedReplaced, Reason: "The session went on over another connection."})
+	}
+	s.conn, s.resumed = newcomer.conn, true
+	s.conn.session.Store(s)
+	newcomer.conn, newcomer.ended = nil, true
+	reply.Resumed, reply.InWorld = true, s.state == wire.InWorld
+	s.announce(reply)
+	return true
+}
+
+func (s *Session) announce(reply wire.LoggedIn) {
+	s.conn.write(s.gateway.schema, nil)
+	s.conn.send(reply)
+}
+
+// Enter routes the session's world messages to a map, and tells the client.
+func (s *Session) Enter(world Inlet, notice wire.EnterWorld) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.ended {
+		return
+	}
+	s.world, s.resumed = world, false
+	if s.change(wire.InWorld); s.conn != nil {
+		s.conn.send(notice)
+	}
+}
+
+// LeaveMap stops routing to a map. World messages are refused until the next Enter.
+func (s *Session) LeaveMap(world Inlet) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.world == world {
+		s.world = nil
+	}
+}
+
+// ReturnToLobby takes a session that is in the world back to character select.
+func (s *Session) ReturnToLobby() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.state != wire.InWorld {
+		return
+	}
+	s.world = nil
+	if s.change(wire.Lobby); s.conn != nil {
+		s.conn.send(wire.WorldLogout{})
+	}
+}
+
+// WantsSnapshot says whether the client is there and keeping up. When it is
+// not, the next snapshot that it gets must be a fresh one.
+func (s *Session) WantsSnapshot() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.conn == nil || s.resumed {
+		return false
+	}
+	if s.conn.behind() {
+		s.gateway.Stats.Skipped.Add(1)
+		return false
+	}
+	return true
+}
+
+// WriteSnapshot queues a frame that is in two pieces. It copies them.
+func (s *Session) WriteSnapshot(head, tail []byte) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.conn != nil && !s.resumed {
+		s.conn.write(head, tail)
+	}
+}

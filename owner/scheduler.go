@@ -1,0 +1,180 @@
+package owner
+
+import (
+	"container/heap"
+	"sync"
+	"time"
+)
+
+// Owner is a state machine that a [Scheduler] runs, on one goroutine at a time.
+type Owner interface {
+	// Step does what is due, and returns when it next has work, or Never.
+	Step(now Time) (next Time)
+}
+
+// Scheduler runs owners at their deadlines: on workers once [Scheduler.Start]
+// has been called, or else by hand with [Scheduler.RunNext].
+type Scheduler struct {
+	clock Clock
+	nudge chan struct{}
+	stop  chan struct{}
+	done  sync.WaitGroup
+
+	mu       sync.Mutex
+	queue    deadlines
+	sequence uint64
+	workers  []*worker
+	alarm    *time.Timer
+	alarmAt  Time
+}
+
+// Task is one owner's place in a scheduler.
+type Task struct {
+	name      string
+	owner     Owner
+	scheduler *Scheduler
+
+	deadline Time
+	sequence uint64 // breaks ties, so that the order never depends on the heap's shape
+	index    int    // in the heap, or -1
+	running  bool
+	removed  bool
+}
+
+// NewScheduler returns a scheduler with no owners and no workers.
+func NewScheduler(clock Clock) *Scheduler {
+	return &Scheduler{clock: clock, nudge: make(chan struct{}, 1), stop: make(chan struct{}), alarmAt: Never}
+}
+
+// Add gives an owner a place. It stays parked until it is woken.
+func (s *Scheduler) Add(name string, owner Owner) *Task {
+	return &Task{name: name, owner: owner, scheduler: s, deadline: Never, index: -1}
+}
+
+// Wake has the owner run as soon as possible.
+func (t *Task) Wake() { t.WakeAt(t.scheduler.clock.Now()) }
+
+// WakeAt has the owner run no later than at.
+func (t *Task) WakeAt(at Time) {
+	s := t.scheduler
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if t.removed || at >= t.deadline {
+		return
+	}
+	if t.deadline = at; !t.running {
+		s.enqueue(t)
+		s.arm()
+	}
+}
+
+// Remove ends the owner's runs, apart from one that has begun.
+func (t *Task) Remove() {
+	s := t.scheduler
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if t.removed = true; t.index >= 0 {
+		heap.Remove(&s.queue, t.index)
+	}
+}
+
+// Next returns the earliest deadline, or Never.
+func (s *Scheduler) Next() Time {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.queue.next()
+}
+
+// RunNext steps the owner with the earliest deadline on the caller's
+// goroutine, if it is due.
+func (s *Scheduler) RunNext() (ran bool) {
+	var byHand worker
+	return s.runNext(&byHand)
+}
+
+func (s *Scheduler) runNext(w *worker) (ran bool) {
+	now := s.clock.Now()
+	s.mu.Lock()
+	if s.queue.next() > now {
+		s.arm()
+		s.mu.Unlock()
+		return false
+	}
+	t := heap.Pop(&s.queue).(*Task)
+	t.running, t.deadline = true, Never
+	w.task, w.stalled = t, -1
+	s.arm()
+	s.mu.Unlock()
+
+	next := t.owner.Step(now)
+
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	t.running, w.task = false, nil
+	if t.deadline = min(t.deadline, next); t.deadline != Never && !t.removed {
+		s.enqueue(t)
+	}
+	return true
+}
+
+func (s *Scheduler) enqueue(t *Task) {
+	s.sequence++
+	if t.sequence = s.sequence; t.index < 0 {
+		heap.Push(&s.queue, t)
+	} else {
+		heap.Fix(&s.queue, t.index)
+	}
+}
+
+// arm sees to it that an idle worker wakes for the earliest deadline.
+func (s *Scheduler) arm() {
+	next := s.queue.next()
+	if s.alarm == nil || next == Never {
+		return
+	}
+	switch now := s.clock.Now(); {
+	case next <= now:
+		select {
+		case s.nudge <- struct{}{}:
+		default:
+		}
+	case next != s.alarmAt:
+		s.alarmAt = next
+		s.alarm.Reset(next.Sub(now))
+	}
+}
+
+type deadlines []*Task
+
+func (d deadlines) next() Time {
+	if len(d) == 0 {
+		return Never
+	}
+	return d[0].deadline
+}
+
+func (d deadlines) Len() int { return len(d) }
+
+func (d deadlines) Less(i, j int) bool {
+	a, b := d[i], d[j]
+	return a.deadline < b.deadline || a.deadline == b.deadline && a.sequence < b.sequence
+}
+
+func (d deadlines) Swap(i, j int) {
+	d[i], d[j] = d[j], d[i]
+	d[i].index, d[j].index = i, j
+}
+
+func (d *deadlines) Push(x any) {
+	t := x.(*Task)
+	t.index = len(*d)
+	*d = append(*d, t)
+}
+
+func (d *deadlines) Pop() any {
+	last := len(*d) - 1
+	t := (*d)[last]
+	(*d)[last], t.index = nil, -1
+	*d = (*d)[:last]
+	return t
+}
