@@ -1,9 +1,21 @@
 package configs
 
-import "time"
+import (
+	"reflect"
+	"time"
+)
 
 // Duration is a time.Duration that is written like "50ms".
 type Duration struct{ time.Duration }
+
+// MarshalText writes d as a config file does.
+func (d Duration) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
+
+// UnmarshalText reads a number with a unit.
+func (d *Duration) UnmarshalText(text []byte) (err error) {
+	d.Duration, err = time.ParseDuration(string(text))
+	return err
+}
 
 // Settings are the keys that every realm has. Features add tables of their own.
 type Settings struct {
@@ -15,81 +27,88 @@ type Settings struct {
 	Ops      Ops      `toml:"ops"`
 }
 
+// Defaults returns the settings that apply where nothing overrides them.
+func Defaults() Settings {
+	var s Settings
+	setDefaults(reflect.ValueOf(&s).Elem())
+	return s
+}
+
 // Realm names the realm and says where its content is.
 type Realm struct {
-	Name    string `toml:"name"`    // shown to players
-	Server  string `toml:"server"`  // the server that this node hosts: "main"
-	Content string `toml:"content"` // folder; empty means the embedded demo
+	Name    string `toml:"name" default:"Tickhold" min:"1" max:"64"` // shown to players
+	Server  string `toml:"server" default:"main"`                    // the server that this node hosts
+	Content string `toml:"content"`                                  // folder; empty means the embedded demo
 }
 
 // Gateway sets the listeners and their limits.
 type Gateway struct {
-	Listen                string   `toml:"listen"`                  // 127.0.0.1:7480
+	Listen                string   `toml:"listen" default:"127.0.0.1:7480"`
 	TCPListen             string   `toml:"tcp_listen"`              // empty: off
-	Loops                 int      `toml:"loops"`                   // 0: one per core
-	MaxConnections        int      `toml:"max_connections"`         // 50000
-	ConnectionsPerAddress int      `toml:"connections_per_address"` // 32
-	LoginsPerMinute       int      `toml:"logins_per_minute"`       // per address: 30
-	ExemptNetworks        []string `toml:"exempt_networks"`         // CIDR
-	AllowedOrigins        []string `toml:"allowed_origins"`         // besides the listener's own
-	LoginTimeout          Duration `toml:"login_timeout"`           // 30s
-	PingInterval          Duration `toml:"ping_interval"`           // 10s of silence
-	IdleTimeout           Duration `toml:"idle_timeout"`            // 30s of silence, or of being behind
-	SkipBacklog           int      `toml:"skip_backlog"`            // unsent bytes at which snapshots are skipped: 65536
-	MaxBacklog            int      `toml:"max_backlog"`             // unsent bytes at which a client is dropped: 1048576
+	Loops                 int      `toml:"loops" min:"0" max:"256"` // 0: one per core
+	MaxConnections        int      `toml:"max_connections" default:"50000" min:"1" max:"10000000"`
+	ConnectionsPerAddress int      `toml:"connections_per_address" default:"32" min:"1" max:"10000000"`
+	LoginsPerMinute       int      `toml:"logins_per_minute" default:"30" min:"1" max:"10000000"` // per address
+	ExemptNetworks        []string `toml:"exempt_networks"`                                       // CIDR
+	AllowedOrigins        []string `toml:"allowed_origins"`                                       // besides the listener's own
+	LoginTimeout          Duration `toml:"login_timeout" default:"30s" min:"10ms" max:"1h"`
+	PingInterval          Duration `toml:"ping_interval" default:"10s" min:"10ms" max:"1h"`           // of silence
+	IdleTimeout           Duration `toml:"idle_timeout" default:"30s" min:"10ms" max:"24h"`           // of silence, or of being behind
+	SkipBacklog           int      `toml:"skip_backlog" default:"65536" min:"1024" max:"1073741824"`  // unsent bytes at which snapshots are skipped
+	MaxBacklog            int      `toml:"max_backlog" default:"1048576" min:"4096" max:"1073741824"` // unsent bytes at which a client is dropped
 }
 
 // Accounts sets how players log in.
 type Accounts struct {
-	Guests        bool     `toml:"guests"`         // true
-	Passwords     bool     `toml:"passwords"`      // true
-	Grace         Duration `toml:"grace"`          // 15s
-	MaxCharacters int      `toml:"max_characters"` // 8
-	HashWorkers   int      `toml:"hash_workers"`   // 1
-	HashQueue     int      `toml:"hash_queue"`     // 256
+	Guests        bool     `toml:"guests" default:"true"`
+	Passwords     bool     `toml:"passwords" default:"true"`
+	Grace         Duration `toml:"grace" default:"15s" min:"0s" max:"1h"`
+	MaxCharacters int      `toml:"max_characters" default:"8" min:"1" max:"64"`
+	HashWorkers   int      `toml:"hash_workers" default:"1" min:"1" max:"256"`
+	HashQueue     int      `toml:"hash_queue" default:"256" min:"1" max:"100000"`
 }
 
 // Pace holds the keys of [maps] that a world can set for itself.
 type Pace struct {
-	Tick                Duration `toml:"tick"`                 // 50ms
-	ReplicationInterval Duration `toml:"replication_interval"` // 100ms, a whole number of ticks
-	ViewRadius          float32  `toml:"view_radius"`          // 28
-	ViewMargin          float32  `toml:"view_margin"`          // 1
-	MaxVisible          int      `toml:"max_visible"`          // 200
-	WalkSpeed           float32  `toml:"walk_speed"`           // 5
-	CloseAfter          Duration `toml:"close_after"`          // 1m of standing empty
+	Tick                Duration `toml:"tick" default:"50ms" min:"1ms" max:"1s"`
+	ReplicationInterval Duration `toml:"replication_interval" default:"100ms" min:"1ms" max:"10s"` // a whole number of ticks
+	ViewRadius          float32  `toml:"view_radius" default:"28" min:"1" max:"10000"`
+	ViewMargin          float32  `toml:"view_margin" default:"1" min:"0" max:"1000"`
+	MaxVisible          int      `toml:"max_visible" default:"200" min:"1" max:"10000"`
+	WalkSpeed           float32  `toml:"walk_speed" default:"5" min:"0.1" max:"1000"`
+	CloseAfter          Duration `toml:"close_after" default:"1m" min:"0s" max:"720h"` // of standing empty
 }
 
 // Maps sets how every map runs.
 type Maps struct {
 	Pace
-	Workers              int      `toml:"workers"`                // 0: one per core
-	MaxOpen              int      `toml:"max_open"`               // maps on this node: 20000
-	SaveInterval         Duration `toml:"save_interval"`          // 60s, at least 1s
-	NormalDrainFloor     int      `toml:"normal_drain_floor"`     // 32
-	NormalDrainBudget    Duration `toml:"normal_drain_budget"`    // 5ms
-	PathBudget           int      `toml:"path_budget"`            // path search work per tick: 20000
-	MoveBurst            Duration `toml:"move_burst"`             // walking time that a player can bank: 2s
-	MaxFaults            int      `toml:"max_faults"`             // within fault_window, to stop a map: 10
-	FaultWindow          Duration `toml:"fault_window"`           // 1m
-	StallAfter           Duration `toml:"stall_after"`            // 1s
-	GiveUpAfter          Duration `toml:"give_up_after"`          // 10s
-	LogoutCountdown      Duration `toml:"logout_countdown"`       // 0s
-	LogoutConfirmTimeout Duration `toml:"logout_confirm_timeout"` // 10s
+	Workers              int      `toml:"workers" min:"0" max:"1024"`                     // 0: one per core
+	MaxOpen              int      `toml:"max_open" default:"20000" min:"1" max:"1000000"` // maps on this node
+	SaveInterval         Duration `toml:"save_interval" default:"60s" min:"1s" max:"24h"`
+	NormalDrainFloor     int      `toml:"normal_drain_floor" default:"32" min:"1" max:"1000000"`
+	NormalDrainBudget    Duration `toml:"normal_drain_budget" default:"5ms" min:"0s" max:"1s"`
+	PathBudget           int      `toml:"path_budget" default:"20000" min:"1" max:"100000000"` // path search work per tick
+	MoveBurst            Duration `toml:"move_burst" default:"2s" min:"100ms" max:"1m"`        // walking time that a player can bank
+	MaxFaults            int      `toml:"max_faults" default:"10" min:"1" max:"1000000"`       // within fault_window, to stop a map
+	FaultWindow          Duration `toml:"fault_window" default:"1m" min:"1s" max:"24h"`
+	StallAfter           Duration `toml:"stall_after" default:"1s" min:"10ms" max:"1h"`
+	GiveUpAfter          Duration `toml:"give_up_after" default:"10s" min:"10ms" max:"24h"`
+	LogoutCountdown      Duration `toml:"logout_countdown" default:"0s" min:"0s" max:"10m"`
+	LogoutConfirmTimeout Duration `toml:"logout_confirm_timeout" default:"10s" min:"100ms" max:"10m"`
 }
 
 // Store says where saves go.
 type Store struct {
-	Data             string   `toml:"data"`              // folder of the bbolt file and of unsent commits: tickhold-data
-	Redis            string   `toml:"redis"`             // URL; empty means bbolt
-	Prefix           string   `toml:"prefix"`            // the realm's hash tag in Redis: tickhold
-	ShutdownDeadline Duration `toml:"shutdown_deadline"` // 10s
+	Data             string   `toml:"data" default:"tickhold-data" min:"1" max:"4096"` // folder of the bbolt file and of unsent commits
+	Redis            string   `toml:"redis" secret:"true"`                             // URL; empty means bbolt
+	Prefix           string   `toml:"prefix" default:"tickhold"`                       // the realm's hash tag in Redis
+	ShutdownDeadline Duration `toml:"shutdown_deadline" default:"10s" min:"10ms" max:"1h"`
 }
 
 // Ops sets the operator's port and the log.
 type Ops struct {
-	Listen           string `toml:"listen"`            // 127.0.0.1:7490; empty: off
-	ExactAllocations bool   `toml:"exact_allocations"` // false
-	LogLevel         string `toml:"log_level"`         // debug, info, warn or error
-	LogFormat        string `toml:"log_format"`        // text or json
+	Listen           string `toml:"listen" default:"127.0.0.1:7490"` // empty: off
+	ExactAllocations bool   `toml:"exact_allocations" default:"false"`
+	LogLevel         string `toml:"log_level" default:"info" oneof:"debug info warn error"`
+	LogFormat        string `toml:"log_format" default:"text" oneof:"text json"`
 }

@@ -1,0 +1,104 @@
+package configs
+
+import (
+	"fmt"
+	"net"
+	"net/netip"
+	"net/url"
+	"strconv"
+	"strings"
+)
+
+func (k checker) settings() {
+	s := &k.cfg.Settings
+	k.name("realm.server", s.Realm.Server)
+	k.name("store.prefix", s.Store.Prefix)
+	k.listeners()
+	k.addressLists()
+	k.redis()
+	k.pace("maps", s.Maps.Pace)
+	k.related(s.Gateway.PingInterval.Duration < s.Gateway.IdleTimeout.Duration,
+		setting{"gateway.ping_interval", s.Gateway.PingInterval}, "less than", setting{"gateway.idle_timeout", s.Gateway.IdleTimeout})
+	k.related(s.Gateway.SkipBacklog < s.Gateway.MaxBacklog,
+		setting{"gateway.skip_backlog", s.Gateway.SkipBacklog}, "less than", setting{"gateway.max_backlog", s.Gateway.MaxBacklog})
+	k.related(s.Maps.StallAfter.Duration < s.Maps.GiveUpAfter.Duration,
+		setting{"maps.stall_after", s.Maps.StallAfter}, "less than", setting{"maps.give_up_after", s.Maps.GiveUpAfter})
+	if !s.Accounts.Guests && !s.Accounts.Passwords {
+		k.Faultf("accounts.passwords", "nobody could log in; expected this or accounts.guests to be true")
+	}
+}
+
+type setting struct {
+	path  string
+	value any
+}
+
+// related reports two limits that disagree, at one that the user has set.
+func (k checker) related(agree bool, a setting, relation string, b setting) {
+	if agree {
+		return
+	}
+	at := k.find(a.path)
+	if _, isDefault := at.value.(table); isDefault {
+		at = k.find(b.path)
+	}
+	k.report.at(at, "", fmt.Sprintf("%s (%v) must be %s %s (%v)", a.path, a.value, relation, b.path, b.value))
+}
+
+func (k checker) pace(table string, p Pace) {
+	tick, budget := setting{table + ".tick", p.Tick}, k.cfg.Maps.NormalDrainBudget
+	k.related(p.Tick.Duration > 0 && p.ReplicationInterval.Duration%p.Tick.Duration == 0,
+		setting{table + ".replication_interval", p.ReplicationInterval}, "a multiple of", tick)
+	k.related(p.Tick.Duration >= budget.Duration, tick, "at least", setting{"maps.normal_drain_budget", budget})
+	k.related(p.ViewMargin <= p.ViewRadius,
+		setting{table + ".view_margin", p.ViewMargin}, "at most", setting{table + ".view_radius", p.ViewRadius})
+}
+
+func (k checker) listeners() {
+	taken := map[string]string{}
+	for i, l := range []struct{ path, address string }{
+		{"gateway.listen", k.cfg.Gateway.Listen},
+		{"gateway.tcp_listen", k.cfg.Gateway.TCPListen},
+		{"ops.listen", k.cfg.Ops.Listen},
+	} {
+		if optional := i > 0; optional && l.address == "" {
+			continue
+		}
+		host, written, splitErr := net.SplitHostPort(l.address)
+		port, portErr := strconv.ParseUint(written, 10, 16)
+		if splitErr != nil || portErr != nil || strings.ContainsAny(host, " /@") {
+			k.Faultf(l.path, `expected HOST:PORT, such as "127.0.0.1:7480", got %s`, quote(l.address))
+		} else if other, clash := taken[l.address]; clash && port != 0 {
+			k.related(false, setting{l.path, l.address}, "different from", setting{other, l.address})
+		}
+		taken[l.address] = l.path
+	}
+}
+
+func (k checker) addressLists() {
+	for i, network := range k.cfg.Gateway.ExemptNetworks {
+		if _, err := netip.ParsePrefix(network); err != nil {
+			k.Faultf("gateway.exempt_networks."+strconv.Itoa(i),
+				`expected a network such as "10.0.0.0/8", or "10.1.2.3/32" for one address, got %s`, quote(network))
+		}
+	}
+	for i, origin := range k.cfg.Gateway.AllowedOrigins {
+		u, err := url.Parse(origin)
+		if origin != "*" && (err != nil || u.Host == "" || !strings.EqualFold(origin, u.Scheme+"://"+u.Host)) {
+			k.Faultf("gateway.allowed_origins."+strconv.Itoa(i),
+				`expected an origin with no path, such as "https://play.example.com", got %s`, quote(origin))
+		}
+	}
+}
+
+// redis shows neither the URL nor the parser's error, which can hold the password.
+func (k checker) redis() {
+	if k.cfg.Store.Redis == "" {
+		return
+	}
+	u, err := url.Parse(k.cfg.Store.Redis)
+	if err != nil || u.Opaque != "" || u.Fragment != "" || !strings.HasPrefix(u.Scheme, "redis") && u.Scheme != "unix" {
+		k.Faultf("store.redis", "expected a URL such as redis://user:password@host:6379/0, "+
+			"with special characters in the password percent-encoded")
+	}
+}

@@ -1,0 +1,185 @@
+package configs
+
+import (
+	"fmt"
+	"path"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/tickhold/tickhold/configs/layout"
+)
+
+func (k checker) worlds() {
+	seen, prewarmed := map[string]string{}, 0
+	for _, w := range k.cfg.Worlds {
+		at := k.entryName("worlds", w.Name, seen)
+		if w.Pace != k.cfg.Maps.Pace {
+			k.pace(at, w.Pace)
+		}
+		prewarmed += w.Prewarm
+		if w.Kind == KindInstance && w.Prewarm > 0 {
+			k.Faultf(at+".prewarm", "an instance opens when it is entered; expected 0")
+		} else {
+			k.related(w.Prewarm <= w.MaxCopies, setting{at + ".prewarm", w.Prewarm}, "at most", setting{at + ".max_copies", w.MaxCopies})
+		}
+		switch {
+		case w.hasGround():
+			for i := range w.Layout.Gates {
+				k.gate(w, &w.Layout.Gates[i])
+			}
+		case w.Map == "":
+			k.Faultf(at+".map", "missing; expected a Tiled map, or a Layout with a Terrain from the game's code")
+		}
+	}
+	if prewarmed > k.cfg.Maps.MaxOpen {
+		k.Faultf("maps.max_open", "expected at least the %d maps that the worlds prewarm, got %d", prewarmed, k.cfg.Maps.MaxOpen)
+	}
+}
+
+func (w *World) hasGround() bool { return w.Layout != nil && w.Layout.Terrain != nil }
+
+func (k checker) worldNames() []string {
+	names := make([]string, len(k.cfg.Worlds))
+	for i, w := range k.cfg.Worlds {
+		names[i] = w.Name
+	}
+	return names
+}
+
+func (k checker) gate(from *World, g *layout.Gate) {
+	fault := func(format string, args ...any) {
+		source := g.Source
+		if source == "" {
+			source = fmt.Sprintf("world %s: gate %s", from.Name, quote(g.Name))
+		}
+		k.report.add(fmt.Errorf("%s: %s", source, fmt.Sprintf(format, args...)))
+	}
+	matches := k.destinations(from, g.To.World)
+	if len(matches) == 0 {
+		fault("dest_map %s is no world and no world's map%s", quote(g.To.World), hint(stem(g.To.World), k.worldNames()))
+		return
+	}
+	to := matches[0]
+	if len(matches) > 1 {
+		fault("dest_map %s is the map of both %s and %s; expected a world's name", quote(g.To.World), to.Name, matches[1].Name)
+		return
+	}
+	g.To.World = to.Name
+	switch {
+	case !to.hasGround(): // already reported
+	case g.To.Start != "":
+		if problem := resolveStart(to, &g.To.Start); problem != "" {
+			fault("dest_name: %s", problem)
+		}
+	case !to.Layout.Terrain.Passable(g.To.At):
+		fault("dest_x and dest_y (%v, %v) are blocked or outside world %s", g.To.At.X, g.To.At.Y, to.Name)
+	}
+}
+
+// destinations returns the worlds that a gate's dest_map could mean, by the
+// most exact reading that fits any.
+func (k checker) destinations(from *World, name string) []*World {
+	if name == "" {
+		return []*World{from}
+	}
+	for _, fits := range []func(w *World) bool{
+		func(w *World) bool { return strings.EqualFold(w.Name, name) },
+		func(w *World) bool {
+			return strings.EqualFold(slashed(w.Map), path.Join(path.Dir(slashed(from.Map)), slashed(name)))
+		},
+		func(w *World) bool { return w.Map != "" && strings.EqualFold(stem(w.Map), path.Base(slashed(name))) },
+		func(w *World) bool { return w.Map != "" && strings.EqualFold(stem(w.Map), stem(name)) },
+	} {
+		var matches []*World
+		for _, w := range k.cfg.Worlds {
+			if fits(w) {
+				matches = append(matches, w)
+			}
+		}
+		if len(matches) > 0 {
+			return matches
+		}
+	}
+	return nil
+}
+
+func slashed(file string) string { return path.Clean(strings.ReplaceAll(file, `\`, "/")) }
+
+// stem is a file's name without its folder and extension.
+func stem(file string) string {
+	base := path.Base(slashed(file))
+	return strings.TrimSuffix(base, path.Ext(base))
+}
+
+// resolveStart rewrites *name as the world spells it. An empty name means the first.
+func resolveStart(w *World, name *string) (problem string) {
+	starts := w.Layout.Starts
+	if len(starts) == 0 {
+		return fmt.Sprintf("world %s has no arrival point; expected an object of class start in its map", w.Name)
+	}
+	if *name == "" {
+		*name = starts[0].Name
+		return ""
+	}
+	names := make([]string, len(starts))
+	for i, start := range starts {
+		if strings.EqualFold(start.Name, *name) {
+			*name = start.Name
+			return ""
+		}
+		names[i] = start.Name
+	}
+	return fmt.Sprintf("world %s has no arrival point %s%s", w.Name, quote(*name), hint(*name, names))
+}
+
+// place checks the world and start keys below at, and returns the world if there is one.
+func (k checker) place(at, world string, start *string) *World {
+	w := k.cfg.World(world)
+	switch {
+	case world == "": // already reported as missing
+	case w == nil:
+		k.Faultf(at+".world", "there is no world %s%s", quote(world), hint(world, k.worldNames()))
+	case w.Kind == KindInstance:
+		k.Faultf(at+".world", "%s is an instance, which is entered by a gate; expected an open world", w.Name)
+	case w.hasGround():
+		if problem := resolveStart(w, start); problem != "" {
+			k.Faultf(at+".start", "%s", problem)
+		}
+	}
+	return w
+}
+
+var colorPattern = regexp.MustCompile(`^#[0-9A-Fa-f]{6}$`)
+
+func (k checker) factions() {
+	if len(k.cfg.Factions) == 0 {
+		k.Faultf("factions", "there is none, so nobody could make a character; expected a [factions.NAME] table")
+	}
+	seen := map[string]string{}
+	for _, f := range k.cfg.Factions {
+		at := k.entryName("factions", f.Name, seen)
+		if !colorPattern.MatchString(f.Color) {
+			k.Faultf(at+".color", `expected a colour such as "#3f7fd0", got %s`, quote(f.Color))
+		}
+		named := map[string]bool{}
+		for i := range f.Starts {
+			p, at := &f.Starts[i], at+".starts."+strconv.Itoa(i)
+			if named[p.Name] {
+				k.Faultf(at+".name", "this faction already has a start called %s", quote(p.Name))
+			}
+			named[p.Name] = true
+			if w := k.place(at, p.World, &p.Start); w != nil && w.Held {
+				k.Warnf(at+".world", "world %s is held, so characters that start here cannot enter", w.Name)
+			}
+		}
+	}
+}
+
+func (k checker) warps() {
+	seen := map[string]string{}
+	for i := range k.cfg.Warps {
+		w := &k.cfg.Warps[i]
+		k.place(k.entryName("warps", w.Name, seen), w.World, &w.Start)
+	}
+}

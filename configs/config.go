@@ -1,0 +1,98 @@
+package configs
+
+import (
+	"cmp"
+	"io/fs"
+	"reflect"
+)
+
+// Source says what [Load] reads. Its zero value is the embedded demo.
+type Source struct {
+	File  string            // the config file
+	FS    fs.FS             // if set, File and the content are read from it and not from the disk
+	Text  string            // TOML that takes the place of File's contents
+	Env   map[string]string // variables; those that do not start with TICKHOLD_ are ignored
+	Flags map[string]string // by dotted key, such as "gateway.listen"
+}
+
+// Config is a realm's settings and content. It is set up by one goroutine, and
+// only read once [Config.Check] has passed.
+type Config struct {
+	Settings
+	Worlds   []*World  // sorted by name
+	Factions []Faction // sorted by name
+	Warps    []Warp    // sorted by name
+
+	root      *node
+	demo      *origin // set when the file is laid over the demo
+	overrides *overrides
+	content   location
+	tables    map[string]reflect.Type
+	documents map[string]*Document
+	report    report
+}
+
+// Load reads a config and its maps. It fails only if the file is unreadable or
+// is not TOML. Every other fault waits for [Config.Check].
+func Load(source Source) (*Config, error) {
+	root, err := readSource(source)
+	if err != nil {
+		return nil, err
+	}
+	c := &Config{
+		Settings:  Defaults(),
+		root:      root,
+		overrides: newOverrides(source),
+		tables:    map[string]reflect.Type{},
+		documents: map[string]*Document{},
+	}
+	if err := c.chooseContent(); err != nil {
+		return nil, err
+	}
+	settings := reflect.ValueOf(&c.Settings).Elem()
+	for _, f := range fieldsOf(settings.Type()) {
+		c.table(f.key, settings.FieldByIndex(f.index))
+	}
+	if data := c.document(nil).find("store.data"); data.value == c.Store.Data && source.FS == nil {
+		// Otherwise a start from another folder would open an empty realm.
+		c.Store.Data = data.from.folder.join(c.Store.Data).path
+	}
+	c.readWorlds()
+	c.readFactions()
+	c.readWarps()
+	return c, nil
+}
+
+func readSource(source Source) (*node, error) {
+	file := location{fsys: source.FS}.join(cmp.Or(source.File, "config"))
+	data := []byte(source.Text)
+	if source.File != "" && source.Text == "" {
+		var err error
+		if data, err = file.read(); err != nil {
+			return nil, err
+		}
+	}
+	return parse(data, &origin{name: file.String(), folder: file.parent()})
+}
+
+// chooseContent finds the content folder. A config without one is laid over the demo.
+func (c *Config) chooseContent() error {
+	const key = "realm.content"
+	var folder string
+	c.decoder().fill(reflect.ValueOf(&folder).Elem(), c.root.child("realm").child("content"), c.root, key, "")
+	if folder != "" {
+		d := c.document(&c.report)
+		c.content = d.find(key).from.folder.join(folder)
+		if _, err := c.content.list(); err != nil {
+			d.Faultf(key, "expected a folder: %v", err)
+		}
+		return nil
+	}
+	demo, content, err := readDemo()
+	if err != nil {
+		return err
+	}
+	c.root.layOver(demo)
+	c.demo, c.content = demo.from, content
+	return nil
+}

@@ -1,0 +1,35 @@
+package configs
+
+import (
+	"embed"
+	"io/fs"
+)
+
+//go:embed demo
+var demoFiles embed.FS
+
+// Demo returns the demo realm: tickhold.toml and the content folder beside it.
+// A copy of it on disk is a complete realm.
+func Demo() fs.FS {
+	files, err := fs.Sub(demoFiles, "demo")
+	if err != nil {
+		panic(err) // Sub fails only for a malformed name.
+	}
+	return files
+}
+
+// readDemo returns the demo's config, less realm.content, and its content folder.
+func readDemo() (root *node, content location, err error) {
+	file := location{fsys: Demo(), path: "tickhold.toml", label: "demo/"}
+	data, err := file.read()
+	if err != nil {
+		return nil, content, err
+	}
+	if root, err = parse(data, &origin{name: file.String(), folder: file.parent()}); err != nil {
+		return nil, content, err
+	}
+	realm := root.child("realm").value.(table)
+	content = file.parent().join(realm["content"].value.(string))
+	delete(realm, "content")
+	return root, content, nil
+}

@@ -1,0 +1,138 @@
+package configs
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"reflect"
+	"slices"
+	"strings"
+)
+
+// A Document is a table or a content file that has been read. It knows where
+// each of its keys was written.
+type Document struct {
+	// Missing says that there is no such table or file.
+	Missing bool
+
+	report    *report
+	root      *node
+	prefix    string     // the table's name
+	overrides *overrides // nil for content
+}
+
+// Faultf records a fault at the line of a dotted path such as "creature.3.speed",
+// or of its nearest parent. The path starts inside the table or file, and lists
+// count from 0.
+func (d *Document) Faultf(path, format string, args ...any) {
+	d.report.add(errors.New(d.sprintf(path, format, args...)))
+}
+
+// Warnf is like [Document.Faultf], but does not stop the start.
+func (d *Document) Warnf(path, format string, args ...any) {
+	d.report.warnings = append(d.report.warnings, d.sprintf(path, format, args...))
+}
+
+func (d *Document) sprintf(path, format string, args ...any) string {
+	return placed(d.find(path), dotted(d.prefix, path), fmt.Sprintf(format, args...))
+}
+
+// find returns the flag, variable or line that set path.
+func (d *Document) find(path string) *node {
+	path = dotted(d.prefix, path)
+	if n := d.overrides.winner(path); n != nil {
+		return n
+	}
+	return d.root.nearest(path)
+}
+
+// Table fills into, a pointer to a struct or map that holds its defaults, from
+// the top-level table called name and from its variables and flags.
+func (c *Config) Table(name string, into any) *Document {
+	v := target(into)
+	setDefaults(v)
+	return c.table(name, v)
+}
+
+func (c *Config) table(name string, v reflect.Value) *Document {
+	if first, claimed := c.tables[name]; claimed && first != v.Type() {
+		c.Fault(fmt.Errorf("the table [%s] is claimed by both %s and %s", name, first, v.Type()))
+	} else {
+		c.tables[name] = v.Type()
+		c.decoder().fill(v, c.root.child(name), c.root, name, "")
+	}
+	d := c.document(&c.report)
+	d.prefix, d.Missing = name, c.root.child(name) == nil
+	return d
+}
+
+func (c *Config) decoder() decoder { return decoder{report: c.report.at, overrides: c.overrides} }
+
+// document returns the whole config, with its faults going to r.
+func (c *Config) document(r *report) *Document {
+	return &Document{report: r, root: c.root, overrides: c.overrides}
+}
+
+// Content fills into, a pointer to a struct or map, from a TOML file of the
+// content folder. A file that is missing or unreadable leaves it with its
+// defaults; only the second is a fault.
+func (c *Config) Content(file string, into any) *Document {
+	v := target(into)
+	setDefaults(v)
+	d := c.documents[file]
+	if d == nil {
+		d = c.readContent(file)
+		c.documents[file] = d
+	}
+	if d.root.value != nil {
+		decoder{report: c.report.at}.fill(v, d.root, d.root, "", "")
+	}
+	return d
+}
+
+func (c *Config) readContent(file string) *Document {
+	at := c.content.join(file)
+	from := &origin{name: at.String(), folder: at.parent()}
+	d := &Document{report: &c.report, root: &node{from: from}}
+	data, err := at.read()
+	if errors.Is(err, fs.ErrNotExist) {
+		d.Missing = true
+		// Such a file works on Windows and macOS, and would be passed over in silence here.
+		names, _ := at.parent().list()
+		if i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, path.Base(file)) }); i >= 0 {
+			c.Fault(fmt.Errorf("%s: rename this file to %s", at.parent().join(names[i]), path.Base(file)))
+		}
+		return d
+	}
+	if err != nil {
+		c.Fault(err)
+		return d
+	}
+	root, err := parse(data, from)
+	if err != nil {
+		c.Fault(err)
+		return d
+	}
+	d.root = root
+	return d
+}
+
+func target(into any) reflect.Value {
+	v := reflect.ValueOf(into)
+	if v.Kind() != reflect.Pointer || v.IsNil() || !isStruct(v.Type().Elem()) && v.Elem().Kind() != reflect.Map {
+		panic(fmt.Sprintf("configs: expected a pointer to a struct or a map, got %T", into))
+	}
+	return v.Elem()
+}
+
+// Keys lists the dotted keys of every table that has been read so far, sorted.
+// NAME stands for a name that the user chooses.
+func (c *Config) Keys() []string {
+	var keys []string
+	for name, t := range c.tables {
+		keys = append(keys, keysOf(t, name, map[reflect.Type]bool{})...)
+	}
+	slices.Sort(keys)
+	return keys
+}

@@ -1,0 +1,105 @@
+package configs
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+)
+
+// maxFileSize bounds a TOML file. Ten thousand items take about a tenth of it.
+const maxFileSize = 16 << 20
+
+// A location is a file or folder, on disk or in an fs.FS.
+type location struct {
+	fsys  fs.FS  // nil for the disk
+	path  string // with slashes in an fs.FS, and as the system writes it on disk
+	label string // put before the path in messages
+}
+
+func (l location) String() string { return l.label + l.path }
+
+func (l location) parent() location {
+	if l.fsys == nil {
+		l.path = filepath.Dir(l.path)
+	} else {
+		l.path = path.Dir(l.path)
+	}
+	return l
+}
+
+// join takes either kind of slash, so that a config works on every system.
+func (l location) join(name string) location {
+	name = strings.ReplaceAll(name, `\`, "/")
+	switch {
+	case l.fsys != nil:
+		l.path = path.Join(l.path, name)
+	case filepath.IsAbs(name):
+		l.path = filepath.Clean(name)
+	default:
+		l.path = filepath.Join(l.path, name)
+	}
+	return l
+}
+
+// rooted returns l as a name in an fs.FS. On disk that is the whole volume, so
+// that a map can refer to a tileset in a folder above its own.
+func (l location) rooted() (fs.FS, string, error) {
+	if l.fsys != nil {
+		return l.fsys, l.path, nil
+	}
+	absolute, err := filepath.Abs(l.path)
+	if err != nil {
+		return nil, "", err
+	}
+	root := filepath.VolumeName(absolute) + string(filepath.Separator)
+	return os.DirFS(root), path.Clean(filepath.ToSlash(strings.TrimPrefix(absolute, root))), nil
+}
+
+func (l location) read() ([]byte, error) {
+	fsys, name, err := l.rooted()
+	if err != nil {
+		return nil, l.failed(err)
+	}
+	file, err := fsys.Open(name)
+	if err != nil {
+		return nil, l.failed(err)
+	}
+	defer func() { _ = file.Close() }()
+	data, err := io.ReadAll(io.LimitReader(file, maxFileSize+1))
+	if err != nil {
+		return nil, l.failed(err)
+	}
+	if len(data) > maxFileSize {
+		return nil, fmt.Errorf("%s: the file is over the limit of %d MiB", l, maxFileSize>>20)
+	}
+	return data, nil
+}
+
+func (l location) list() ([]string, error) {
+	fsys, name, err := l.rooted()
+	if err != nil {
+		return nil, l.failed(err)
+	}
+	entries, err := fs.ReadDir(fsys, name)
+	if err != nil {
+		return nil, l.failed(err)
+	}
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		names[i] = entry.Name()
+	}
+	return names, nil
+}
+
+// failed names the file as the user wrote it.
+func (l location) failed(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return fmt.Errorf("%s: %w", l, err)
+}

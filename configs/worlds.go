@@ -1,0 +1,62 @@
+package configs
+
+import (
+	"cmp"
+	"maps"
+	"reflect"
+	"slices"
+
+	"github.com/tickhold/tickhold/configs/layout"
+)
+
+// Kind says how a world's maps are shared.
+type Kind string
+
+// The kinds of world.
+const (
+	KindOpen     Kind = "open"     // maps that everyone shares
+	KindInstance Kind = "instance" // a private map per key
+)
+
+// World is one [worlds.NAME] table.
+type World struct {
+	Name       string `toml:"-"`
+	Label      string `toml:"label" max:"64"` // shown to players
+	Kind       Kind   `toml:"kind" default:"open" oneof:"open instance"`
+	Map        string `toml:"map"`                  // a Tiled map, relative to the config file
+	Held       bool   `toml:"held" default:"false"` // refuses entry
+	PvP        bool   `toml:"pvp" default:"false"`
+	MaxPlayers int    `toml:"max_players" default:"5000" min:"1" max:"1000000"` // per map
+	MaxCopies  int    `toml:"max_copies" default:"1" min:"1" max:"1000000"`
+	Prewarm    int    `toml:"prewarm" default:"0" min:"0" max:"1000000"`
+	Pace
+
+	// Layout is nil until game code sets it if the world has no Map, and may
+	// be nil if the map has faults. It is never nil once Check has passed.
+	Layout *layout.Layout `toml:"-"`
+}
+
+// World returns the world with that name, or nil.
+func (c *Config) World(name string) *World {
+	if i := slices.IndexFunc(c.Worlds, func(w *World) bool { return w.Name == name }); i >= 0 {
+		return c.Worlds[i]
+	}
+	return nil
+}
+
+func (c *Config) readWorlds() {
+	worlds := map[string]*World{}
+	entries, _ := c.decoder().entries(c.root.child("worlds"), "worlds")
+	for name := range entries {
+		w := &World{Name: name}
+		setDefaults(reflect.ValueOf(w).Elem())
+		w.Pace = c.Maps.Pace
+		worlds[name] = w
+	}
+	c.Table("worlds", &worlds)
+	for _, name := range slices.Sorted(maps.Keys(worlds)) {
+		w := worlds[name]
+		w.Label = cmp.Or(w.Label, name)
+		c.Worlds = append(c.Worlds, w)
+	}
+}
