@@ -1,0 +1,144 @@
+// Package web serves the browser client, which is embedded as plain ES
+// modules, and the files that a realm publishes for it.
+//
+// In static, protocol speaks to the server and has no DOM in it, game draws
+// and moves the world, screens holds what comes before the world, ui holds
+// shared helpers, and hud holds one module per feature, listed in hud/features.js.
+package web
+
+import (
+	"bytes"
+	"cmp"
+	"compress/gzip"
+	"crypto/sha256"
+	"embed"
+	"encoding/hex"
+	"io/fs"
+	"net/http"
+	"path"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+)
+
+//go:embed static
+var client embed.FS
+
+const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
+	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+
+// The system's own table is not used: on some machines it calls JavaScript plain text, which browsers refuse to run.
+var contentTypes = map[string]string{
+	".html": "text/html; charset=utf-8",
+	".js":   "text/javascript; charset=utf-8",
+	".css":  "text/css; charset=utf-8",
+	".json": "application/json",
+	".svg":  "image/svg+xml",
+	".png":  "image/png",
+	".jpg":  "image/jpeg",
+	".jpeg": "image/jpeg",
+	".gif":  "image/gif",
+	".webp": "image/webp",
+	".bmp":  "image/bmp",
+}
+
+// Handler serves the client at / and each of the assets at /assets/NAME.
+// The assets' bytes must not change afterwards.
+func Handler(assets map[string][]byte) http.Handler {
+	files := site{}
+	err := fs.WalkDir(client, "static", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		data, err := client.ReadFile(name)
+		files[strings.TrimPrefix(name, "static")] = newFile(name, data)
+		return err
+	})
+	if err != nil {
+		panic(err) // embedded files can always be read
+	}
+	files["/"] = files["/index.html"]
+	for name, data := range assets {
+		files["/assets/"+name] = newFile(name, data)
+	}
+	return files
+}
+
+// site holds files by the path of their URL.
+type site map[string]*file
+
+// A file is hashed and compressed when it is first asked for, so that start-up stays quick.
+type file struct {
+	contentType    string
+	plain, gzipped func() encoding
+}
+
+type encoding struct {
+	name, etag string
+	data       []byte
+}
+
+func newFile(name string, data []byte) *file {
+	f := &file{contentType: cmp.Or(contentTypes[strings.ToLower(path.Ext(name))], "application/octet-stream")}
+	f.plain = sync.OnceValue(func() encoding { return newEncoding("", data) })
+	f.gzipped = sync.OnceValue(func() encoding {
+		if packed := compress(data); len(packed) < len(data)-len(data)/10 {
+			return newEncoding("gzip", packed)
+		}
+		return f.plain()
+	})
+	return f
+}
+
+func newEncoding(name string, data []byte) encoding {
+	sum := sha256.Sum256(data)
+	return encoding{name, `"` + hex.EncodeToString(sum[:12]) + `"`, data}
+}
+
+func compress(data []byte) []byte {
+	var packed bytes.Buffer
+	w := gzip.NewWriter(&packed)
+	_, _ = w.Write(data) // a Buffer takes every write
+	_ = w.Close()
+	return packed.Bytes()
+}
+
+func (s site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	header := w.Header()
+	header.Set("Content-Security-Policy", policy)
+	header.Set("X-Content-Type-Options", "nosniff")
+	header.Set("Referrer-Policy", "no-referrer")
+	f := s[r.URL.Path]
+	if f == nil {
+		http.NotFound(w, r)
+		return
+	}
+	if r.Method != http.MethodGet && r.Method != http.MethodHead {
+		header.Set("Allow", "GET, HEAD")
+		http.Error(w, "Files can only be read.", http.StatusMethodNotAllowed)
+		return
+	}
+	body := f.plain()
+	if acceptsGzip(r.Header.Get("Accept-Encoding")) {
+		body = f.gzipped()
+	}
+	if body.name != "" {
+		header.Set("Content-Encoding", body.name)
+	}
+	header.Set("Content-Type", f.contentType)
+	header.Set("Cache-Control", "no-cache")
+	header.Set("Vary", "Accept-Encoding")
+	header.Set("ETag", body.etag)
+	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(body.data))
+}
+
+func acceptsGzip(accepted string) bool {
+	for offer := range strings.SplitSeq(strings.ToLower(accepted), ",") {
+		if name, weight, _ := strings.Cut(offer, ";"); strings.TrimSpace(name) == "gzip" {
+			q, err := strconv.ParseFloat(strings.TrimPrefix(strings.TrimSpace(weight), "q="), 64)
+			return err != nil || q > 0
+		}
+	}
+	return false
+}
