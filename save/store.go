@@ -5,6 +5,9 @@ import (
 	"time"
 )
 
+// StoreFormat is the version of the stored layout that this build reads and writes.
+const StoreFormat = 1
+
 // Key names a record, such as "character/3f9c…".
 type Key string
 
@@ -46,7 +49,8 @@ type Parcel struct {
 	Deadline int64 // of an offer, in Unix milliseconds; 0 for none
 }
 
-// Tally is how much of one item or currency was made and destroyed.
+// Tally is how much of one item or currency was made and destroyed. The
+// sums wrap at 64 bits, so Made-Destroyed stays exact however much has flowed.
 type Tally struct {
 	Of              string
 	Made, Destroyed int64
@@ -74,9 +78,9 @@ type Commit struct {
 	Consume   []string  // ids of parcels that must still be waiting
 	Send      []Parcel
 	Tallies   []Tally
-	Create    []NewRecord
-	Names     []Name // must be free
-	FreeNames []Name // each is freed if it still means that record
+	Create    []NewRecord // must not exist
+	Names     []Name      // must be free
+	FreeNames []Name      // each is freed if it still means that record
 }
 
 // Outcome is how a commit ended.
@@ -86,13 +90,44 @@ type Outcome uint8
 const (
 	Committed Outcome = iota
 	Refused           // the version differs, or a consumed parcel is gone
-	NameTaken         // nothing was written, and custody is kept
+	NameTaken         // a name or a new record's key is taken: nothing was written, and custody is kept
 )
 
 // Result is the reply to a commit.
 type Result struct {
 	Outcome     Outcome
 	ParcelsWait bool
+	Addressees  []BootID // who holds the addressee of each parcel sent
+}
+
+// Totals is what an audit compares the records with.
+type Totals struct {
+	Tallies   []Tally // sorted by Of
+	Delivered int64   // parcels ever consumed
+}
+
+// Addressee is a key that has parcels waiting.
+type Addressee struct {
+	Key    Key
+	Holder BootID
+}
+
+// SignalKind says what one node tells another about a record.
+type SignalKind uint8
+
+// The kinds of signal.
+const (
+	SignalWanted  SignalKind = iota + 1 // please hand it back
+	SignalNotHeld                       // I do not have it, or not any more
+	SignalParcels                       // parcels wait for it
+)
+
+// Signal is a hint from one node to another. It may be lost, late or repeated.
+type Signal struct {
+	Kind     SignalKind
+	From, To BootID
+	Key      Key
+	Version  Version // the state that the asker saw
 }
 
 // Store keeps records. An error means that the outcome is unknown, and every
@@ -100,6 +135,8 @@ type Result struct {
 type Store interface {
 	// Read returns a record for each key; one that does not exist has no version.
 	Read(ctx context.Context, keys []Key) ([]Record, error)
+	// Parcels is Read without the sections.
+	Parcels(ctx context.Context, keys []Key) ([]Record, error)
 	// Lookup returns the record that each name means, or the empty key.
 	Lookup(ctx context.Context, names []string) ([]Key, error)
 	// Commit applies each commit on its own, in order.
@@ -108,5 +145,17 @@ type Store interface {
 	Lease(ctx context.Context, node BootID, ttl time.Duration) error
 	// Alive says whether a node has a lease.
 	Alive(ctx context.Context, node BootID) (bool, error)
+	// Waiting lists, in order, up to limit keys after the given one that have parcels waiting.
+	Waiting(ctx context.Context, after Key, limit int) ([]Addressee, error)
+	// Scan visits, in any order, each record once, and each key that has only
+	// parcels. It is exact on a stopped realm. visit must not call the store.
+	Scan(ctx context.Context, visit func(Record) error) error
+	// Totals returns the tallies and the count of parcels delivered.
+	Totals(ctx context.Context) (Totals, error)
+	// Signal passes each signal to the node that it names, if that is listening.
+	Signal(ctx context.Context, signals []Signal) error
+	// Listen hands a node's signals to receive, which must not block, until stop
+	// is called. It returns at once, and may miss signals while it connects.
+	Listen(node BootID, receive func(Signal)) (stop func())
 	Close() error
 }

@@ -1,0 +1,142 @@
+// Package boltstore keeps a realm of one node in an embedded bbolt file.
+package boltstore
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"os"
+	"path/filepath"
+	"sync/atomic"
+	"time"
+
+	bolt "go.etcd.io/bbolt"
+	bolterrors "go.etcd.io/bbolt/errors"
+
+	"github.com/tickhold/tickhold/save"
+	"github.com/tickhold/tickhold/save/internal/codec"
+	"github.com/tickhold/tickhold/save/internal/tables"
+)
+
+// FileName is the store's file in its folder.
+const FileName = "realm.db"
+
+type store struct {
+	tables.Store
+	tables.Exchange
+	db     *bolt.DB
+	living atomic.Value // the one save.BootID with a lease
+}
+
+// Open opens the store in a folder, and makes both if they are missing.
+func Open(dir string) (save.Store, error) {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, fmt.Errorf("making the data folder: %w", err)
+	}
+	path := filepath.Join(dir, FileName)
+	// With no time-out bbolt would wait for the file's lock for ever.
+	db, err := bolt.Open(path, 0o600, &bolt.Options{Timeout: time.Millisecond, FreelistType: bolt.FreelistMapType})
+	if errors.Is(err, bolterrors.ErrTimeout) {
+		return nil, fmt.Errorf("%s is in use by another process; stop that one, or use another data folder", path)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("opening %s: %w", path, err)
+	}
+	if err := prepare(db); err != nil {
+		return nil, errors.Join(fmt.Errorf("opening %s: %w", path, err), db.Close())
+	}
+	s := &store{db: db}
+	s.Transact = s.transact
+	return s, nil
+}
+
+// prepare checks the format, and writes only to a file that has nothing in it.
+func prepare(db *bolt.DB) error {
+	var empty bool
+	err := db.View(func(tx *bolt.Tx) error {
+		if meta := tx.Bucket([]byte(tables.Meta)); meta != nil {
+			return codec.CheckFormat(string(meta.Get([]byte("format"))))
+		}
+		if first, _ := tx.Cursor().First(); first != nil {
+			return errors.New("it is not a Tickhold store")
+		}
+		empty = true
+		return nil
+	})
+	if !empty {
+		return err
+	}
+	return db.Update(func(tx *bolt.Tx) error {
+		for _, table := range tables.All {
+			if _, err := tx.CreateBucket([]byte(table)); err != nil {
+				return err
+			}
+		}
+		return tx.Bucket([]byte(tables.Meta)).Put([]byte("format"), []byte(codec.Format))
+	})
+}
+
+func (s *store) transact(ctx context.Context, writes bool, f func(tables.Tx) error) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	run := s.db.View
+	if writes {
+		run = s.db.Update
+	}
+	return run(func(tx *bolt.Tx) error {
+		t := transaction{buckets: map[tables.Table]*bolt.Bucket{}}
+		for _, table := range tables.All {
+			if t.buckets[table] = tx.Bucket([]byte(table)); t.buckets[table] == nil {
+				return fmt.Errorf("%w: it has no %s", codec.ErrDamaged, table)
+			}
+		}
+		err := f(&t)
+		return cmp.Or(err, t.err)
+	})
+}
+
+// Lease needs no clock: the file's lock shows that every other node is dead.
+func (s *store) Lease(_ context.Context, node save.BootID, ttl time.Duration) error {
+	if ttl > 0 {
+		s.living.Store(node)
+	} else {
+		s.living.CompareAndSwap(node, save.BootID(""))
+	}
+	return nil
+}
+
+func (s *store) Alive(_ context.Context, node save.BootID) (bool, error) {
+	return node != "" && s.living.Load() == node, nil
+}
+
+func (s *store) Close() error { return s.db.Close() }
+
+type transaction struct {
+	buckets map[tables.Table]*bolt.Bucket
+	err     error
+}
+
+func (t *transaction) Get(table tables.Table, key string) []byte {
+	return t.buckets[table].Get([]byte(key))
+}
+
+func (t *transaction) Put(table tables.Table, key string, value []byte) {
+	if value == nil {
+		t.err = cmp.Or(t.err, t.buckets[table].Delete([]byte(key)))
+	} else {
+		t.err = cmp.Or(t.err, t.buckets[table].Put([]byte(key), value))
+	}
+}
+
+func (t *transaction) From(table tables.Table, first string) iter.Seq2[string, []byte] {
+	return func(yield func(string, []byte) bool) {
+		cursor := t.buckets[table].Cursor()
+		key, value := cursor.Seek([]byte(first))
+		for key != nil && yield(string(key), value) {
+			key, value = cursor.Next()
+		}
+	}
+}

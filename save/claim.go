@@ -1,0 +1,220 @@
+package save
+
+import (
+	"context"
+	"slices"
+
+	"github.com/tickhold/tickhold/owner"
+)
+
+// claim is a Claim or a Create on its way.
+type claim struct {
+	key    Key
+	create *Change
+	done   func(*Handle, Record, error)
+
+	due      owner.Time // when to look at it next
+	record   Record
+	handle   *Handle // while its commit is unconfirmed
+	holder   BootID  // whom it waits for
+	deadline owner.Time
+	disowned Version // the state that the holder says it does not have
+	races    int
+	ended    bool
+}
+
+// Claim makes the caller a record's holder. A present holder is asked to hand it
+// back, and loses it after [HandBackWait]. The record comes without its parcels,
+// which arrive as notices. The errors are [ErrNotFound], [ErrAway] and [ErrBusy].
+func (q *Queue) Claim(key Key, done func(*Handle, Record, error)) {
+	q.admitClaim(&claim{key: key, done: done})
+}
+
+// Create makes a record that the caller holds, and its names, in one commit. It
+// gives [ErrNameTaken] if a name or the key is in use. After [ErrAway] the record
+// may still come to exist, at rest.
+func (q *Queue) Create(key Key, sections []Section, names []Name, done func(*Handle, error)) {
+	change := &Change{Sections: sections, Names: names}
+	if err := change.check(key); err != nil {
+		defer q.unlockAndWake()
+		q.mu.Lock()
+		q.due = append(q.due, func() { done(nil, err) })
+		return
+	}
+	q.admitClaim(&claim{key: key, create: change, done: func(h *Handle, _ Record, err error) { done(h, err) }})
+}
+
+func (q *Queue) admitClaim(c *claim) {
+	q.admit(1, func(err error) { c.done(nil, Record{}, err) }, func() { q.arrived.claims = append(q.arrived.claims, c) })
+}
+
+func (q *Queue) joinLine(c *claim) {
+	line := q.lines[c.key]
+	if len(line) >= MaxClaimsPerKey {
+		q.answerClaim(c, nil, ErrBusy)
+		return
+	}
+	if len(line) > 0 {
+		c.due = owner.Never
+	}
+	q.lines[c.key] = append(line, c)
+	q.loads.claims = append(q.loads.claims, c)
+}
+
+func (q *Queue) answerClaim(c *claim, h *Handle, err error) {
+	if err != nil {
+		c.record = Record{}
+	}
+	c.ended, c.due = true, owner.Never
+	q.loading--
+	q.due = append(q.due, func() { c.done(h, c.record, err) })
+}
+
+// endClaim answers the first claim in a line and starts the next. The lock is held.
+func (q *Queue) endClaim(c *claim, h *Handle, err error) {
+	q.answerClaim(c, h, err)
+	if line := slices.Delete(q.lines[c.key], 0, 1); len(line) > 0 {
+		q.lines[c.key], line[0].due = line, 0
+	} else {
+		delete(q.lines, c.key)
+	}
+}
+
+// failClaim ends a claim early. If its commit may have been sent, that is seen
+// through, and the record then released.
+func (q *Queue) failClaim(c *claim, err error) {
+	if c.ended {
+		return
+	}
+	q.endClaim(c, nil, err)
+	switch h := c.handle; {
+	case h == nil:
+	case h.writes[0].sealed:
+		h.abandon()
+	default:
+		h.failWrites(err)
+		q.forget(h)
+	}
+}
+
+// claimLost follows a claim's commit that wrote nothing.
+func (q *Queue) claimLost(c *claim) {
+	c.handle = nil
+	c.races++
+	switch {
+	case c.ended:
+	case c.create != nil:
+		q.endClaim(c, nil, ErrNameTaken)
+	case c.races > maxClaimRaces:
+		q.endClaim(c, nil, ErrBusy)
+	default:
+		c.due = 0
+	}
+}
+
+func (q *Queue) advanceClaims(now owner.Time) error {
+	var toRead []*claim
+	var keys []Key
+	added := 0
+	q.loads.claims = slices.DeleteFunc(q.loads.claims, func(c *claim) bool { return c.ended })
+	for _, c := range q.loads.claims {
+		if c.due > now || len(keys)+added >= batchSize {
+			continue
+		}
+		q.mu.Lock()
+		switch h := q.handles[c.key]; {
+		case h != nil:
+			q.waitForLocalHolder(now, c, h)
+		case c.create != nil:
+			q.take(c)
+			added++
+		default:
+			toRead, keys = append(toRead, c), append(keys, c.key)
+		}
+		q.mu.Unlock()
+	}
+	records, err := q.readRecords(keys)
+	if err != nil {
+		return err
+	}
+	living := census{}
+	for i, c := range toRead {
+		alive, err := q.livesElsewhere(living, records[i].Holder)
+		if err != nil {
+			return err
+		}
+		q.mu.Lock()
+		q.decide(now, c, records[i], alive)
+		q.mu.Unlock()
+	}
+	if added+len(keys) == 0 {
+		return nil
+	}
+	return q.flush()
+}
+
+func (q *Queue) waitForLocalHolder(now owner.Time, c *claim, h *Handle) {
+	c.waitFor(now, q.boot)
+	switch {
+	case h.closed: // forget wakes the claim
+		c.due = owner.Never
+	case c.create != nil:
+		q.endClaim(c, nil, ErrNameTaken)
+	case now < c.deadline:
+		h.ask(now)
+		c.due = c.deadline
+	default:
+		h.takeAway()
+		c.due = owner.Never
+	}
+}
+
+// waitFor gives each new holder its full time.
+func (c *claim) waitFor(now owner.Time, holder BootID) {
+	if c.holder != holder {
+		c.holder, c.deadline = holder, now.Add(HandBackWait)
+		c.races++
+	}
+}
+
+// decide acts on a record that no handle on this node has.
+func (q *Queue) decide(now owner.Time, c *claim, record Record, holderAlive bool) {
+	if holderAlive {
+		c.waitFor(now, record.Holder)
+	}
+	switch {
+	case record.Version == "":
+		q.endClaim(c, nil, ErrNotFound)
+	case !holderAlive || now >= c.deadline || c.disowned == record.Version:
+		c.record = record
+		q.take(c)
+	case c.races > maxClaimRaces:
+		q.endClaim(c, nil, ErrBusy)
+	default:
+		q.signal(SignalWanted, record.Holder, c.key, record.Version)
+		c.due = min(now.Add(askAgain), c.deadline)
+	}
+}
+
+// take queues the commit that makes this node the holder.
+func (q *Queue) take(c *claim) {
+	h := &Handle{queue: q, key: c.key, version: c.record.Version}
+	q.handles[c.key] = h
+	q.counters.Held = len(q.handles)
+	c.handle, c.due, c.record.Parcels = h, owner.Never, nil
+	w := h.newWrite()
+	w.claim, w.change = c, c.create
+}
+
+// census remembers, for one batch, which nodes have a lease.
+type census map[BootID]bool
+
+func (q *Queue) livesElsewhere(living census, node BootID) (alive bool, err error) {
+	alive, known := living[node]
+	if known || node == "" || node == q.boot {
+		return alive, nil
+	}
+	alive, err = call(q, callTimeout, func(ctx context.Context) (bool, error) { return q.store.Alive(ctx, node) })
+	living[node] = alive
+	return alive, err
+}

@@ -1,0 +1,75 @@
+package save
+
+// part is a changed section: encoded already, still in its cell, or frozen by a save.
+type part struct {
+	Section
+	cell     interface{ freeze() snapshot }
+	snapshot snapshot
+}
+
+// delta is what a holder has changed. Its slices are reused.
+type delta struct {
+	parts   []part
+	tallies []Tally
+	send    []Parcel
+	consume []string
+}
+
+func (d *delta) len() int { return len(d.parts) + len(d.tallies) + len(d.send) + len(d.consume) }
+
+func (d *delta) put(p part) {
+	for i := range d.parts {
+		if old := &d.parts[i]; old.Name == p.Name {
+			old.recycle()
+			*old = p
+			return
+		}
+	}
+	d.parts = append(d.parts, p)
+}
+
+func (p *part) recycle() {
+	if p.snapshot != nil {
+		p.snapshot.recycle()
+	}
+}
+
+func (d *delta) tally(t Tally) {
+	for i := range d.tallies {
+		if sum := &d.tallies[i]; sum.Of == t.Of {
+			sum.Made += t.Made
+			sum.Destroyed += t.Destroyed
+			return
+		}
+	}
+	d.tallies = append(d.tallies, t)
+}
+
+// merge keeps the newest state, and the union of parcels and tallies.
+func (d *delta) merge(staged *delta) {
+	for _, p := range staged.parts {
+		if p.cell != nil {
+			d.put(part{Section: p.Section}) // frees the older snapshot, for freeze to reuse
+			p.cell, p.snapshot = nil, p.cell.freeze()
+		}
+		d.put(p)
+	}
+	for _, t := range staged.tallies {
+		d.tally(t)
+	}
+	d.send = append(d.send, staged.send...)
+	d.consume = append(d.consume, staged.consume...)
+}
+
+func (d *delta) reset() {
+	for i := range d.parts {
+		d.parts[i].recycle()
+	}
+	d.parts, d.tallies, d.send, d.consume = emptied(d.parts), emptied(d.tallies), emptied(d.send), emptied(d.consume)
+}
+
+// emptied keeps a slice's room but nothing that it pointed to.
+func emptied[T any](s []T) []T {
+	clear(s)
+	return s[:0]
+}

@@ -1,0 +1,16 @@
+package save
+
+import "errors"
+
+// The errors that callbacks receive. Test for them with [errors.Is].
+var (
+	ErrNotFound  = errors.New("no such record or name")
+	ErrAway      = errors.New("the store is away")
+	ErrBusy      = errors.New("too much is waiting for the store")
+	ErrNameTaken = errors.New("the name is taken")
+	ErrRevoked   = errors.New("the record is no longer held")
+	ErrClosed    = errors.New("the save queue is closed")
+	ErrInvalid   = errors.New("this cannot be stored")
+	// ErrNewerFormat marks a store, spill file or section that a newer build wrote.
+	ErrNewerFormat = errors.New("written by a newer build")
+)

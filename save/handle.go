@@ -1,0 +1,212 @@
+package save
+
+import (
+	"fmt"
+	"slices"
+	"sync/atomic"
+
+	"github.com/tickhold/tickhold/owner"
+)
+
+const (
+	spareWrites  = 2 // one on its way to the store and one being merged
+	spareTallies = 8 // kinds of item that a first save takes without allocating
+)
+
+// Handle is the right to change one record.
+//
+// Put, Send, Consume, Tally, Save and Release belong to the holder: one goroutine
+// at a time. The other methods are safe anywhere. The queue keeps the slices that
+// it is given, so the caller must not change them afterwards.
+type Handle struct {
+	queue   *Queue
+	key     Key
+	revoked atomic.Bool
+
+	// The holder's own.
+	staged    delta
+	cellNames []string
+
+	// Under the queue's lock.
+	writes  []*write // unconfirmed, oldest first
+	spare   []*write
+	closed  bool // takes no more saves
+	notify  func(Notice)
+	notices []Notice
+
+	// Step's own.
+	version     Version
+	handedOver  map[string]bool // parcels whose consumption is not confirmed
+	parcelsWait bool
+	askers      []BootID
+	askAfter    owner.Time
+}
+
+// Change is a commit of its own, which may end in [ErrNameTaken].
+type Change struct {
+	Sections  []Section
+	Create    []NewRecord
+	Names     []Name
+	FreeNames []Name
+	Send      []Parcel // ID and From are filled in
+}
+
+// Key names the record.
+func (h *Handle) Key() Key { return h.key }
+
+// Revoked says whether the record was taken away or abandoned.
+func (h *Handle) Revoked() bool { return h.revoked.Load() }
+
+// Put stages an encoded section.
+func (h *Handle) Put(section Section) { h.staged.put(part{Section: section}) }
+
+// Send stages a parcel, fills in its ID and From, and returns the id.
+func (h *Handle) Send(parcel Parcel) (id string) {
+	h.stamp(&parcel)
+	h.staged.send = append(h.staged.send, parcel)
+	return parcel.ID
+}
+
+func (h *Handle) stamp(parcel *Parcel) { parcel.ID, parcel.From = h.queue.NewID(), h.key }
+
+// Consume stages the end of a parcel that a notice brought.
+func (h *Handle) Consume(id string) { h.staged.consume = append(h.staged.consume, id) }
+
+// Tally stages a count of value made and destroyed.
+func (h *Handle) Tally(of string, made, destroyed int64) {
+	if made != 0 || destroyed != 0 {
+		h.staged.tally(Tally{Of: of, Made: made, Destroyed: destroyed})
+	}
+}
+
+// Save publishes all that is staged, to be committed together. done, which may be
+// nil, runs once this and all earlier saves are confirmed, however long the store
+// is away, or with [ErrRevoked].
+func (h *Handle) Save(done func(error)) { h.publish(false, done) }
+
+// Release is Save, and puts the record to rest. Later saves go nowhere.
+func (h *Handle) Release(done func(error)) { h.publish(true, done) }
+
+func (h *Handle) publish(release bool, done func(error)) {
+	changes := release || h.staged.len() > 0
+	if !changes && done == nil {
+		return
+	}
+	q := h.queue
+	defer q.unlockAndWake()
+	q.mu.Lock()
+	defer h.staged.reset()
+	if err := h.refusal(); err != nil {
+		q.reply(done, err)
+		return
+	}
+	last := h.lastWrite()
+	if last != nil && last.len()+len(last.waiters) >= MaxUnsent {
+		q.reply(done, fmt.Errorf("%w: %w", ErrRevoked, ErrBusy))
+		q.due = append(q.due, func() { q.log.Error("revoked a record with too much unsent", "key", h.key, "limit", MaxUnsent) })
+		h.takeAway()
+		return
+	}
+	if changes {
+		last = h.openWrite()
+		last.merge(&h.staged)
+		last.release, h.closed = release, release
+	}
+	if last == nil {
+		q.reply(done, nil)
+	} else if done != nil {
+		last.waiters = append(last.waiters, done)
+	}
+}
+
+// Abandon revokes and releases the record without what is staged. What was
+// published is still committed. The holder may be staging at the same time.
+func (h *Handle) Abandon() {
+	defer h.queue.unlockAndWake()
+	h.queue.mu.Lock()
+	h.abandon()
+}
+
+func (h *Handle) abandon() {
+	h.revoked.Store(true)
+	if h.refusal() == nil {
+		h.closed = true
+		h.openWrite().release = true
+	}
+}
+
+// takeAway is abandon, and tells the holder.
+func (h *Handle) takeAway() {
+	if !h.closed {
+		h.post(Notice{Kind: Revoked})
+	}
+	h.abandon()
+}
+
+// Commit writes a change after the saves published so far, and leaves what is
+// staged alone. With [ErrNameTaken], [ErrAway], [ErrBusy] or [ErrInvalid] nothing
+// was written and the record is still held.
+func (h *Handle) Commit(change Change, done func(error)) {
+	change.Send = slices.Clone(change.Send)
+	for i := range change.Send {
+		h.stamp(&change.Send[i])
+	}
+	invalid := change.check(h.key)
+	q := h.queue
+	defer q.unlockAndWake()
+	q.mu.Lock()
+	switch err := h.refusal(); {
+	case err != nil:
+		q.reply(done, err)
+	case invalid != nil:
+		q.reply(done, invalid)
+	case q.Away():
+		q.reply(done, ErrAway)
+	case len(h.writes) >= MaxChanges:
+		q.reply(done, ErrBusy)
+	default:
+		w := h.newWrite()
+		w.change, w.done = &change, done
+	}
+}
+
+func (c *Change) commit(key Key) Commit {
+	return Commit{Key: key, Sections: c.Sections, Create: c.Create, Names: c.Names, FreeNames: c.FreeNames, Send: c.Send}
+}
+
+func (c *Change) check(key Key) error {
+	commit := c.commit(key)
+	commit.Version = "unsent"
+	return commit.Check()
+}
+
+func (h *Handle) refusal() error {
+	switch {
+	case h.closed:
+		return ErrRevoked
+	case h.queue.closed:
+		return ErrClosed
+	}
+	return nil
+}
+
+// makeRoomFor allocates now what saving a cell would otherwise allocate in a tick.
+func (h *Handle) makeRoomFor(section string) {
+	if !slices.Contains(h.cellNames, section) {
+		h.cellNames = append(h.cellNames, section)
+	}
+	grow := func(d *delta) {
+		d.parts = slices.Grow(d.parts, len(h.cellNames))
+		d.tallies = slices.Grow(d.tallies, spareTallies)
+	}
+	grow(&h.staged)
+	h.queue.mu.Lock()
+	defer h.queue.mu.Unlock()
+	h.writes = slices.Grow(h.writes, spareWrites)
+	for len(h.spare) < spareWrites {
+		h.spare = append(h.spare, &write{})
+	}
+	for _, w := range h.spare {
+		grow(&w.delta)
+	}
+}

@@ -1,0 +1,162 @@
+// Package codec has the byte layouts that the stores share. docs/storage.md describes them.
+package codec
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/tickhold/tickhold/save"
+)
+
+// ErrDamaged marks stored bytes that do not have their layout.
+var ErrDamaged = errors.New("stored data is damaged")
+
+// Format is the mark that a store and each of its records carry.
+var Format = strconv.Itoa(save.StoreFormat)
+
+// CheckFormat refuses any mark but this build's.
+func CheckFormat(mark string) error {
+	if mark == Format {
+		return nil
+	}
+	if n, err := strconv.Atoi(mark); err == nil && n > save.StoreFormat {
+		return fmt.Errorf("%w: it has format %d, and this build reads %d", save.ErrNewerFormat, n, save.StoreFormat)
+	}
+	return fmt.Errorf("%w: its format is %.16q", ErrDamaged, mark)
+}
+
+// CheckCommits refuses a batch with a commit that cannot be stored.
+func CheckCommits(commits []save.Commit) error {
+	for i := range commits {
+		if err := commits[i].Check(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func appendField[T ~string | ~[]byte](b []byte, field T) []byte {
+	return append(binary.AppendUvarint(b, uint64(len(field))), field...)
+}
+
+// reader takes fields off the front of some bytes. After a fault it gives zeros.
+type reader struct {
+	rest []byte
+	err  error
+}
+
+func (r *reader) number() uint64 {
+	value, n := binary.Uvarint(r.rest)
+	if n <= 0 {
+		r.rest, r.err = nil, ErrDamaged
+		return 0
+	}
+	r.rest = r.rest[n:]
+	return value
+}
+
+func (r *reader) field() []byte {
+	n := r.number()
+	if n > uint64(len(r.rest)) {
+		r.rest, r.err = nil, ErrDamaged
+	}
+	if n == 0 || r.err != nil {
+		return nil
+	}
+	field := r.rest[:n]
+	r.rest = r.rest[n:]
+	return field
+}
+
+// AppendSection encodes a section, after any others.
+func AppendSection(b []byte, s save.Section) []byte {
+	return appendField(binary.AppendUvarint(appendField(b, s.Name), uint64(s.Version)), s.Data)
+}
+
+// Sections decodes a run of sections into copies.
+func Sections(b []byte) (sections []save.Section, err error) {
+	r := reader{rest: b}
+	for len(r.rest) > 0 {
+		sections = append(sections, save.Section{Name: string(r.field()), Version: uint32(r.number()), Data: bytes.Clone(r.field())})
+	}
+	return sections, r.err
+}
+
+// EncodeRecord encodes all of a record but its key and parcels.
+func EncodeRecord(record save.Record) []byte {
+	size := 64
+	for _, s := range record.Sections {
+		size += len(s.Name) + len(s.Data) + 8
+	}
+	b := appendField(appendField(appendField(make([]byte, 0, size), Format), record.Version), record.Holder)
+	for _, s := range record.Sections {
+		b = AppendSection(b, s)
+	}
+	return b
+}
+
+// Head decodes a record's version and holder, and returns its encoded sections.
+func Head(b []byte) (record save.Record, sections []byte, err error) {
+	r := reader{rest: b}
+	if err := CheckFormat(string(r.field())); err != nil {
+		return record, nil, err
+	}
+	record.Version, record.Holder = save.Version(r.field()), save.BootID(r.field())
+	return record, r.rest, r.err
+}
+
+// AppendParcel encodes a parcel. A store puts 8 bytes before it, big-endian,
+// that order it among its addressee's parcels.
+func AppendParcel(b []byte, p *save.Parcel) []byte {
+	b = appendField(appendField(appendField(appendField(b, p.ID), p.From), p.Kind), p.Body)
+	b = binary.AppendUvarint(b, uint64(p.Deadline))
+	for _, amount := range p.Value {
+		b = binary.AppendUvarint(appendField(b, amount.Of), uint64(amount.Count))
+	}
+	return b
+}
+
+// Parcels decodes an addressee's stored parcels into copies, oldest first.
+func Parcels(to save.Key, stored [][]byte) (parcels []save.Parcel, err error) {
+	if slices.ContainsFunc(stored, func(b []byte) bool { return len(b) < 8 }) {
+		return nil, ErrDamaged
+	}
+	slices.SortFunc(stored, func(a, b []byte) int { return cmp.Compare(binary.BigEndian.Uint64(a), binary.BigEndian.Uint64(b)) })
+	parcels = slices.Grow(parcels, len(stored))
+	for _, b := range stored {
+		r := reader{rest: b[8:]}
+		p := save.Parcel{
+			ID: string(r.field()), From: save.Key(r.field()), To: to,
+			Kind: string(r.field()), Body: bytes.Clone(r.field()), Deadline: int64(r.number()),
+		}
+		for len(r.rest) > 0 {
+			p.Value = append(p.Value, save.Amount{Of: string(r.field()), Count: int64(r.number())})
+		}
+		if r.err != nil {
+			return nil, r.err
+		}
+		parcels = append(parcels, p)
+	}
+	return parcels, nil
+}
+
+// EncodeTally encodes made and destroyed as 8 big-endian bytes each.
+func EncodeTally(t save.Tally) []byte {
+	return binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint64(make([]byte, 0, 16), uint64(t.Made)), uint64(t.Destroyed))
+}
+
+// Tally decodes a tally. No bytes mean nothing made or destroyed.
+func Tally(of string, b []byte) (save.Tally, error) {
+	switch len(b) {
+	case 0:
+		return save.Tally{Of: of}, nil
+	case 16:
+		return save.Tally{Of: of, Made: int64(binary.BigEndian.Uint64(b)), Destroyed: int64(binary.BigEndian.Uint64(b[8:]))}, nil
+	}
+	return save.Tally{}, fmt.Errorf("tally %q: %w", of, ErrDamaged)
+}

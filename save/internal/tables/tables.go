@@ -1,0 +1,203 @@
+// Package tables is a store on ordered key-value tables, for the stores that run in the process.
+package tables
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"iter"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/tickhold/tickhold/save"
+	"github.com/tickhold/tickhold/save/internal/codec"
+)
+
+// Table names one ordered map.
+type Table string
+
+// The tables.
+const (
+	Meta    Table = "meta"
+	Records Table = "records"
+	Parcels Table = "parcels" // by addressee, NUL, id
+	Names   Table = "names"
+	Tallies Table = "tallies"
+)
+
+// All lists the tables.
+var All = []Table{Meta, Records, Parcels, Names, Tallies}
+
+// Tx is a transaction. The bytes that it gives are read-only, and last as long as it does.
+type Tx interface {
+	Get(table Table, key string) []byte
+	// Put sets a key, or deletes it if value is nil. An error fails the transaction.
+	Put(table Table, key string, value []byte)
+	// From yields the entries from a key on, in order.
+	From(table Table, key string) iter.Seq2[string, []byte]
+}
+
+// Store has the data methods of [save.Store].
+type Store struct {
+	// Transact runs a function in a transaction.
+	Transact func(ctx context.Context, writes bool, f func(Tx) error) error
+}
+
+// mapped makes one result from each input, in one transaction.
+func mapped[In, Out any](ctx context.Context, s Store, writes bool, inputs []In, f func(Tx, In) (Out, error)) ([]Out, error) {
+	results := make([]Out, len(inputs))
+	err := s.Transact(ctx, writes, func(tx Tx) (err error) {
+		for i := 0; i < len(inputs) && err == nil; i++ {
+			results[i], err = f(tx, inputs[i])
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return results, nil
+}
+
+// Read implements [save.Store].
+func (s Store) Read(ctx context.Context, keys []save.Key) ([]save.Record, error) {
+	return mapped(ctx, s, false, keys, func(tx Tx, key save.Key) (save.Record, error) { return load(tx, key, withSections|withParcels) })
+}
+
+// Parcels implements [save.Store].
+func (s Store) Parcels(ctx context.Context, keys []save.Key) ([]save.Record, error) {
+	return mapped(ctx, s, false, keys, func(tx Tx, key save.Key) (save.Record, error) { return load(tx, key, withParcels) })
+}
+
+// Lookup implements [save.Store].
+func (s Store) Lookup(ctx context.Context, names []string) ([]save.Key, error) {
+	return mapped(ctx, s, false, names, func(tx Tx, name string) (save.Key, error) { return save.Key(tx.Get(Names, name)), nil })
+}
+
+// Commit implements [save.Store].
+func (s Store) Commit(ctx context.Context, commits []save.Commit) ([]save.Result, error) {
+	if err := codec.CheckCommits(commits); err != nil {
+		return nil, err
+	}
+	return mapped(ctx, s, true, commits, apply)
+}
+
+// Waiting implements [save.Store].
+func (s Store) Waiting(ctx context.Context, after save.Key, limit int) (page []save.Addressee, err error) {
+	err = s.Transact(ctx, false, func(tx Tx) error {
+		for key := nextAddressee(tx, after); key != "" && len(page) < limit; key = nextAddressee(tx, key) {
+			record, err := load(tx, key, headOnly)
+			if err != nil {
+				return err
+			}
+			page = append(page, save.Addressee{Key: key, Holder: record.Holder})
+		}
+		return nil
+	})
+	return page, err
+}
+
+// Scan implements [save.Store].
+func (s Store) Scan(ctx context.Context, visit func(save.Record) error) error {
+	return s.Transact(ctx, false, func(tx Tx) error {
+		show := func(key save.Key) error {
+			record, err := load(tx, key, withSections|withParcels)
+			if err := cmp.Or(err, ctx.Err()); err != nil {
+				return err
+			}
+			return visit(record)
+		}
+		for key := range tx.From(Records, "") {
+			if err := show(save.Key(key)); err != nil {
+				return err
+			}
+		}
+		for key := nextAddressee(tx, ""); key != ""; key = nextAddressee(tx, key) {
+			if tx.Get(Records, string(key)) != nil {
+				continue
+			}
+			if err := show(key); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// Totals implements [save.Store].
+func (s Store) Totals(ctx context.Context) (totals save.Totals, err error) {
+	err = s.Transact(ctx, false, func(tx Tx) (err error) {
+		for of, stored := range tx.From(Tallies, "") {
+			tally, err := codec.Tally(of, stored)
+			if err != nil {
+				return err
+			}
+			totals.Tallies = append(totals.Tallies, tally)
+		}
+		totals.Delivered, err = count(tx, "delivered", 0)
+		return err
+	})
+	return totals, err
+}
+
+// count adds to a counter, and returns what it was.
+func count(tx Tx, name string, add int) (was int64, err error) {
+	if stored := tx.Get(Meta, name); stored != nil {
+		if was, err = strconv.ParseInt(string(stored), 10, 64); err != nil {
+			return 0, fmt.Errorf("counter %q: %w", name, codec.ErrDamaged)
+		}
+	}
+	if add > 0 {
+		tx.Put(Meta, name, strconv.AppendInt(nil, was+int64(add), 10))
+	}
+	return was, nil
+}
+
+func parcelKey(to save.Key, id string) string { return string(to) + "\x00" + id }
+
+func nextAddressee(tx Tx, after save.Key) save.Key {
+	for key := range tx.From(Parcels, string(after)+"\x01") {
+		to, _, _ := strings.Cut(key, "\x00")
+		return save.Key(to)
+	}
+	return ""
+}
+
+// storedParcels returns up to limit of the parcels that wait for a key.
+func storedParcels(tx Tx, to save.Key, limit int) (stored [][]byte) {
+	prefix := parcelKey(to, "")
+	for key, parcel := range tx.From(Parcels, prefix) {
+		if len(stored) == limit || !strings.HasPrefix(key, prefix) {
+			break
+		}
+		stored = append(stored, parcel)
+	}
+	return stored
+}
+
+// extent says how much of a record to load.
+type extent uint8
+
+const (
+	headOnly     extent = 0
+	withSections extent = 1
+	withParcels  extent = 2
+)
+
+func load(tx Tx, key save.Key, want extent) (record save.Record, err error) {
+	var sections []byte
+	if stored := tx.Get(Records, string(key)); stored != nil {
+		record, sections, err = codec.Head(stored)
+	}
+	if err == nil && want&withSections != 0 {
+		record.Sections, err = codec.Sections(sections)
+	}
+	if err == nil && want&withParcels != 0 {
+		record.Parcels, err = codec.Parcels(key, storedParcels(tx, key, math.MaxInt))
+	}
+	if err != nil {
+		return save.Record{}, fmt.Errorf("record %q: %w", key, err)
+	}
+	record.Key = key
+	return record, nil
+}

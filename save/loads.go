@@ -1,0 +1,168 @@
+package save
+
+import (
+	"context"
+	"slices"
+
+	"github.com/tickhold/tickhold/owner"
+)
+
+// loads are the requests that wait for an answer, each kind oldest first.
+type loads struct {
+	lookups []lookup
+	reads   []reading
+	claims  []*claim
+}
+
+func (l *loads) len() int { return len(l.lookups) + len(l.reads) + len(l.claims) }
+
+type lookup struct {
+	name string
+	done func(Key, error)
+}
+
+type reading struct {
+	keys   []Key
+	behind uint64 // the newest write when it was asked for
+	done   func([]Record, error)
+}
+
+// Lookup finds the record that a name means, or gives [ErrNotFound].
+func (q *Queue) Lookup(name string, done func(Key, error)) {
+	q.admit(1, func(err error) { done("", err) }, func() {
+		q.arrived.lookups = append(q.arrived.lookups, lookup{name, done})
+	})
+}
+
+// Read returns records without claiming them, after the saves published so far
+// for those keys. A record that does not exist has no version.
+func (q *Queue) Read(keys []Key, done func([]Record, error)) {
+	r := reading{keys: slices.Clone(keys), done: done}
+	q.admit(r.weight(), func(err error) { done(nil, err) }, func() {
+		r.behind = q.backlog.added
+		q.arrived.reads = append(q.arrived.reads, r)
+	})
+}
+
+func (r reading) weight() int { return max(1, len(r.keys)) }
+
+// admit refuses a load, or adds it with the lock held.
+func (q *Queue) admit(weight int, refuse func(error), add func()) {
+	defer q.unlockAndWake()
+	q.mu.Lock()
+	switch {
+	case q.closed:
+		q.reply(refuse, ErrClosed)
+	case q.Away():
+		q.reply(refuse, ErrAway)
+	case q.loading+weight > MaxLoads:
+		q.reply(refuse, ErrBusy)
+	default:
+		q.loading += weight
+		add()
+	}
+}
+
+// takeLoads moves the loads that have arrived to Step's side. The lock is held.
+func (q *Queue) takeLoads() {
+	q.loads.lookups = append(q.loads.lookups, q.arrived.lookups...)
+	q.loads.reads = append(q.loads.reads, q.arrived.reads...)
+	for _, c := range q.arrived.claims {
+		q.joinLine(c)
+	}
+	q.arrived = loads{}
+}
+
+// failLoads ends every load. The lock is held.
+func (q *Queue) failLoads(err error) {
+	for _, l := range q.loads.lookups {
+		q.endLookup(l, "", err)
+	}
+	for _, r := range q.loads.reads {
+		q.endRead(r, nil, err)
+	}
+	for _, c := range q.loads.claims {
+		q.failClaim(c, err)
+	}
+	q.loads = loads{}
+}
+
+func (q *Queue) endLookup(l lookup, key Key, err error) {
+	q.loading--
+	q.due = append(q.due, func() { l.done(key, err) })
+}
+
+func (q *Queue) endRead(r reading, records []Record, err error) {
+	q.loading -= r.weight()
+	q.due = append(q.due, func() { r.done(records, err) })
+}
+
+func (q *Queue) lookUp(owner.Time) error {
+	batch := q.loads.lookups[:min(batchSize, len(q.loads.lookups))]
+	if len(batch) == 0 {
+		return nil
+	}
+	names := make([]string, len(batch))
+	for i, l := range batch {
+		names[i] = l.name
+	}
+	keys, err := call(q, callTimeout, func(ctx context.Context) ([]Key, error) { return q.store.Lookup(ctx, names) })
+	if err != nil {
+		return err
+	}
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for i, l := range batch {
+		if keys[i] == "" {
+			q.endLookup(l, "", ErrNotFound)
+		} else {
+			q.endLookup(l, keys[i], nil)
+		}
+	}
+	q.loads.lookups = slices.Delete(q.loads.lookups, 0, len(batch))
+	return nil
+}
+
+func (q *Queue) read(owner.Time) error {
+	var batch, later []reading
+	var keys []Key
+	q.mu.Lock()
+	for _, r := range q.loads.reads {
+		if len(keys) >= batchSize || q.behindSaves(r) {
+			later = append(later, r)
+		} else {
+			batch, keys = append(batch, r), append(keys, r.keys...)
+		}
+	}
+	q.mu.Unlock()
+	records, err := q.readRecords(keys)
+	if err != nil {
+		return err
+	}
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for _, r := range batch {
+		q.endRead(r, slices.Clip(records[:len(r.keys)]), nil)
+		records = records[len(r.keys):]
+	}
+	q.loads.reads = later
+	return nil
+}
+
+func (q *Queue) behindSaves(r reading) bool {
+	return slices.ContainsFunc(r.keys, func(key Key) bool {
+		h := q.handles[key]
+		return h != nil && len(h.writes) > 0 && h.writes[0].order <= r.behind
+	})
+}
+
+func (q *Queue) readRecords(keys []Key) (records []Record, err error) {
+	for chunk := range slices.Chunk(keys, batchSize) {
+		some, err := call(q, callTimeout, func(ctx context.Context) ([]Record, error) { return q.store.Read(ctx, chunk) })
+		if err != nil {
+			return nil, err
+		}
+		records = append(records, some...)
+	}
+	return records, nil
+}

@@ -1,0 +1,114 @@
+package save
+
+import (
+	"context"
+	"slices"
+
+	"github.com/tickhold/tickhold/owner"
+)
+
+// OnParcelsAtRest adds a function that Step tells of keys with parcels waiting and
+// no holder. It hears of a key again at each sweep, and the record may not exist.
+func (q *Queue) OnParcelsAtRest(tell func(Key)) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.atRest = append(q.atRest, tell)
+}
+
+// announceParcels tells whoever can consume a key's parcels. The lock is held.
+func (q *Queue) announceParcels(key Key, holder BootID) {
+	switch h := q.handles[key]; {
+	case holder != "" && holder != q.boot:
+		q.signal(SignalParcels, holder, key, "")
+	case h != nil:
+		q.wantParcels(h)
+	case len(q.lines[key]) == 0:
+		for _, tell := range q.atRest {
+			q.due = append(q.due, func() { tell(key) })
+		}
+	}
+}
+
+func (q *Queue) wantParcels(h *Handle) {
+	if !h.parcelsWait && len(h.handedOver) < maxUnconsumed {
+		h.parcelsWait = true
+		q.toFetch = append(q.toFetch, h)
+	}
+}
+
+func (q *Queue) fetchParcels(owner.Time) error {
+	q.mu.Lock()
+	q.toFetch = slices.DeleteFunc(q.toFetch, func(h *Handle) bool {
+		if len(h.writes) > 0 && h.writes[0].claim != nil {
+			h.parcelsWait = false // the reply to its claim will say so again
+			return true
+		}
+		return h.closed || q.handles[h.key] != h
+	})
+	q.mu.Unlock()
+	batch := q.toFetch[:min(batchSize, len(q.toFetch))]
+	if len(batch) == 0 {
+		return nil
+	}
+	keys := make([]Key, len(batch))
+	for i, h := range batch {
+		keys[i] = h.key
+	}
+	records, err := call(q, callTimeout, func(ctx context.Context) ([]Record, error) { return q.store.Parcels(ctx, keys) })
+	if err != nil {
+		return err
+	}
+	for i, h := range batch {
+		q.handOver(h, records[i])
+	}
+	q.toFetch = slices.Delete(q.toFetch, 0, len(batch))
+	return nil
+}
+
+func (q *Queue) handOver(h *Handle, record Record) {
+	h.parcelsWait = false
+	fresh := slices.DeleteFunc(record.Parcels, func(p Parcel) bool { return h.handedOver[p.ID] })
+	if h.handedOver == nil {
+		h.handedOver = make(map[string]bool, len(fresh))
+	}
+	for i := range fresh {
+		h.handedOver[fresh[i].ID] = true
+	}
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if record.Version != h.version { // after a rollback these could be parcels that it has already used
+		q.revoke(h)
+	} else if len(fresh) > 0 {
+		h.post(Notice{Kind: Parcels, Parcels: fresh})
+	}
+}
+
+// sweep covers lost signals and dead holders, a page at a time.
+func (q *Queue) sweep(now owner.Time) error {
+	if now < q.sweepAt {
+		return nil
+	}
+	page, err := call(q, callTimeout, func(ctx context.Context) ([]Addressee, error) {
+		return q.store.Waiting(ctx, q.sweptUntil, sweepPage)
+	})
+	if err != nil {
+		return err
+	}
+	living := census{}
+	for _, a := range page {
+		theirs, err := q.livesElsewhere(living, a.Holder)
+		if err != nil {
+			return err
+		}
+		if !theirs { // a living holder has its own sweep
+			q.mu.Lock()
+			q.announceParcels(a.Key, "")
+			q.mu.Unlock()
+		}
+	}
+	q.sweptUntil, q.sweepAt = "", now.Add(sweepInterval)
+	if len(page) == sweepPage {
+		q.sweptUntil, q.sweepAt = page[len(page)-1].Key, now.Add(sweepPagePace)
+	}
+	return nil
+}

@@ -1,0 +1,177 @@
+package save
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/base32"
+	"fmt"
+	"io"
+	"log/slog"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/tickhold/tickhold/owner"
+)
+
+// Options configures a [Queue]. Only Store is required.
+type Options struct {
+	Store Store
+	Clock owner.Clock  // default: the system's
+	Boot  BootID       // default: a random one
+	Wake  func()       // called from any goroutine when Step has work; must not block
+	Log   *slog.Logger // default: slog's
+}
+
+// Queue is a node's one way to the store, FIFO for each key. It starts no
+// goroutine: one caller runs [Queue.Step]. Callbacks run only from Step, exactly
+// once and with no lock held. Only Step, Spill and Close ever wait.
+type Queue struct {
+	store         Store
+	clock         owner.Clock
+	boot          BootID
+	wake          func()
+	log           *slog.Logger
+	ctx           context.Context
+	interrupt     context.CancelFunc
+	stopListening func()
+	ids           atomic.Uint64
+	away          atomic.Bool
+
+	mu       sync.Mutex // never held across a store call, encoding or a callback
+	backlog  backlog
+	arrived  loads
+	loading  int // counts towards MaxLoads
+	signals  []Signal
+	due      []func() // callbacks
+	atRest   []func(Key)
+	counters Stats
+	closed   bool
+
+	stepping   sync.Mutex // guards the rest
+	loads      loads
+	lines      map[Key][]*claim // the first in each line is the one at work
+	handles    map[Key]*Handle  // from the claim's commit to the release's
+	inDoubt    []*write         // sent, with no reply yet
+	toFetch    []*Handle
+	outgoing   []Signal
+	renewAt    owner.Time
+	retryAt    owner.Time
+	backOff    time.Duration
+	sweepAt    owner.Time
+	sweptUntil Key
+}
+
+// Stats describes a queue, for metrics.
+type Stats struct {
+	Depth    int           // unconfirmed commits
+	Oldest   time.Duration // age of the oldest of them
+	Loads    int           // keys and names in unanswered claims, creates, reads and lookups
+	Held     int           // handles
+	Commits  uint64
+	Refusals uint64
+	Errors   uint64 // failed store calls, and saves that could not be encoded
+}
+
+// NewBootID draws an id from a source that cannot fail, such as crypto/rand's or a seeded one.
+func NewBootID(random io.Reader) BootID {
+	var id [8]byte
+	if _, err := io.ReadFull(random, id[:]); err != nil {
+		panic(fmt.Errorf("save: drawing a boot id: %w", err))
+	}
+	return BootID(strings.ToLower(base32.HexEncoding.WithPadding(base32.NoPadding).EncodeToString(id[:])))
+}
+
+// NewQueue makes a queue. Its first Step takes the node's lease.
+func NewQueue(o Options) *Queue {
+	q := &Queue{
+		store: o.Store, clock: o.Clock, boot: o.Boot, wake: o.Wake, log: cmp.Or(o.Log, slog.Default()),
+		lines: map[Key][]*claim{}, handles: map[Key]*Handle{},
+	}
+	if q.clock == nil {
+		q.clock = owner.SystemClock()
+	}
+	if q.boot == "" {
+		q.boot = NewBootID(rand.Reader)
+	}
+	if q.wake == nil {
+		q.wake = func() {}
+	}
+	q.ctx, q.interrupt = context.WithCancel(context.Background())
+	q.stopListening = q.store.Listen(q.boot, q.receive)
+	return q
+}
+
+// NewID returns an id that no node has made or will make again.
+func (q *Queue) NewID() string {
+	return string(q.boot) + "-" + strconv.FormatUint(q.ids.Add(1), 36)
+}
+
+// Away says whether the store is failing. Until it is back, do not send value.
+func (q *Queue) Away() bool { return q.away.Load() }
+
+// Idle says whether every commit is confirmed and every load answered.
+func (q *Queue) Idle() bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.backlog.depth == 0 && q.loading == 0 && len(q.due) == 0
+}
+
+// Stats returns the current figures.
+func (q *Queue) Stats() Stats {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	stats := q.counters
+	stats.Depth, stats.Loads = q.backlog.depth, q.loading
+	if w := q.backlog.oldest; w != nil {
+		stats.Oldest = q.clock.Now().Sub(w.since)
+	}
+	return stats
+}
+
+// Interrupt ends the store call that Step is in, and makes the store count as away for good.
+func (q *Queue) Interrupt() {
+	q.interrupt()
+	q.wake()
+}
+
+// Close waits for a running Step and gives up the lease. It leaves the store
+// open, and unconfirmed commits for [Queue.Spill]. A later Step only answers the
+// remaining callbacks, with [ErrClosed].
+func (q *Queue) Close() {
+	defer q.wake()
+	q.stepping.Lock()
+	defer q.stepping.Unlock()
+	q.mu.Lock()
+	again := q.closed
+	q.closed = true
+	q.mu.Unlock()
+	if again {
+		return
+	}
+	q.interrupt()
+	q.stopListening()
+	if q.Away() {
+		return // the lease runs out by itself
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), probeTimeout)
+	defer cancel()
+	if err := q.store.Lease(ctx, q.boot, 0); err != nil {
+		q.log.Warn("could not give up the lease; it will run out", "error", err)
+	}
+}
+
+func (q *Queue) unlockAndWake() {
+	q.mu.Unlock()
+	q.wake()
+}
+
+// reply schedules a callback. The lock is held.
+func (q *Queue) reply(done func(error), err error) {
+	if done != nil {
+		q.due = append(q.due, func() { done(err) })
+	}
+}
