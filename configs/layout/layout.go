@@ -3,7 +3,11 @@
 // and a game can also fill in a [Layout] in code.
 package layout
 
-import "github.com/tickhold/tickhold/configs/terrain"
+import (
+	"sync/atomic"
+
+	"github.com/tickhold/tickhold/configs/terrain"
+)
 
 // Layout never changes once a node has started. Positions are in units.
 type Layout struct {
@@ -12,6 +16,12 @@ type Layout struct {
 	Spawns  []Spawn
 	Zones   []Zone
 	Gates   []Gate
+
+	// Warnings are about things that load but may not work as meant, each with file and place.
+	Warnings []string
+
+	art   *art         // nil for a layout built in code
+	index atomic.Value // *index
 }
 
 // Start is a named arrival point.

@@ -1,0 +1,69 @@
+package mapcmd
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/alecthomas/kong"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// PathCmd is `tickhold map path`.
+type PathCmd struct {
+	File string `arg:"" help:"A Tiled map, as TMX or JSON."`
+
+	input io.Reader // standard input when nil
+}
+
+// Run answers each line as it comes, so that another program can converse with it.
+func (c *PathCmd) Run(ctx *kong.Context) error {
+	_, grid, err := load(c.File)
+	if err != nil {
+		return err
+	}
+	input := c.input
+	if input == nil {
+		input = os.Stdin
+	}
+	lines := bufio.NewScanner(transform.NewReader(input, unicode.BOMOverride(transform.Nop)))
+	number := 1
+	for ; lines.Scan(); number++ {
+		if strings.TrimSpace(lines.Text()) == "" {
+			continue
+		}
+		ends, ok := parseEnds(lines.Text())
+		if !ok {
+			return fmt.Errorf("line %d is %.60q, expected four whole numbers: x1 y1 x2 y2", number, lines.Text())
+		}
+		answer := "none"
+		if length, found := grid.PathLength(ends[0], ends[1], ends[2], ends[3]); found {
+			answer = strconv.FormatFloat(length, 'f', 6, 64)
+		}
+		if _, err := fmt.Fprintln(ctx.Stdout, answer); err != nil {
+			return err
+		}
+	}
+	if err := lines.Err(); err != nil {
+		return fmt.Errorf("line %d: %w", number, err)
+	}
+	return nil
+}
+
+func parseEnds(line string) (ends [4]int, ok bool) {
+	fields := strings.Fields(line)
+	if len(fields) != len(ends) {
+		return ends, false
+	}
+	for i, field := range fields {
+		var err error
+		if ends[i], err = strconv.Atoi(field); err != nil {
+			return ends, false
+		}
+	}
+	return ends, true
+}

@@ -1,0 +1,75 @@
+package layout
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// Conventions names the layers, classes and properties that mean something in a
+// Tiled map. Names match in any letter case, and an empty field means its default.
+type Conventions struct {
+	// A tile layer blocks if its name contains one of these. Default: collision.
+	CollisionLayers []string `toml:"collision_layers"`
+	// A tile blocks if this property is true. Default: collides.
+	CollidesProperty string `toml:"collides_property"`
+	// A tile layer is drawn over characters if this property is true. Default: above.
+	AboveProperty string `toml:"above_property"`
+
+	CollisionClasses []string `toml:"collision_classes"` // default: collision
+	StartClasses     []string `toml:"start_classes"`     // default: start
+	SpawnClasses     []string `toml:"spawn_classes"`     // default: spawn
+	ZoneClasses      []string `toml:"zone_classes"`      // default: zone
+	GateClasses      []string `toml:"gate_classes"`      // default: warp, gate
+
+	CreatureProperty string `toml:"creature_property"`  // default: creature
+	CountProperty    string `toml:"count_property"`     // default: count
+	ZoneIDProperty   string `toml:"zone_id_property"`   // default: id
+	DestMapProperty  string `toml:"dest_map_property"`  // default: dest_map
+	DestNameProperty string `toml:"dest_name_property"` // default: dest_name
+	DestXProperty    string `toml:"dest_x_property"`    // default: dest_x
+	DestYProperty    string `toml:"dest_y_property"`    // default: dest_y
+}
+
+func (c Conventions) withDefaults() Conventions {
+	return Conventions{
+		CollisionLayers:  namesOr(c.CollisionLayers, "collision"),
+		CollidesProperty: cmp.Or(c.CollidesProperty, "collides"),
+		AboveProperty:    cmp.Or(c.AboveProperty, "above"),
+		CollisionClasses: namesOr(c.CollisionClasses, "collision"),
+		StartClasses:     namesOr(c.StartClasses, "start"),
+		SpawnClasses:     namesOr(c.SpawnClasses, "spawn"),
+		ZoneClasses:      namesOr(c.ZoneClasses, "zone"),
+		GateClasses:      namesOr(c.GateClasses, "warp", "gate"),
+		CreatureProperty: cmp.Or(c.CreatureProperty, "creature"),
+		CountProperty:    cmp.Or(c.CountProperty, "count"),
+		ZoneIDProperty:   cmp.Or(c.ZoneIDProperty, "id"),
+		DestMapProperty:  cmp.Or(c.DestMapProperty, "dest_map"),
+		DestNameProperty: cmp.Or(c.DestNameProperty, "dest_name"),
+		DestXProperty:    cmp.Or(c.DestXProperty, "dest_x"),
+		DestYProperty:    cmp.Or(c.DestYProperty, "dest_y"),
+	}
+}
+
+// namesOr drops blank names, which would match everything.
+func namesOr(given []string, defaults ...string) []string {
+	var names []string
+	for _, name := range given {
+		if name = strings.ToLower(strings.TrimSpace(name)); name != "" {
+			names = append(names, name)
+		}
+	}
+	if names == nil {
+		return defaults
+	}
+	return names
+}
+
+func isOneOf(class string, names []string) bool {
+	return slices.Contains(names, strings.ToLower(class))
+}
+
+func containsOneOf(layer string, names []string) bool {
+	layer = strings.ToLower(layer)
+	return slices.ContainsFunc(names, func(name string) bool { return strings.Contains(layer, name) })
+}

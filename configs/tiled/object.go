@@ -1,0 +1,102 @@
+package tiled
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+type shape uint8
+
+const (
+	rectangle shape = iota
+	ellipse
+	point
+	polygon
+	polyline
+)
+
+var shapes = map[string]shape{"ellipse": ellipse, "point": point, "polygon": polygon, "polyline": polyline}
+
+func (r *reader) placedObject(m *Map, e *element, layer *ObjectLayer) *Object {
+	var base Object
+	if file := reference(e, "template"); file != "" && !r.exhausted() {
+		base = *r.template(e, file)
+	}
+	o := r.object(e, base, m.Tilesets)
+	o.Layer = layer
+	if o.tileset == nil {
+		return o
+	}
+	size := Vec{float64(o.tileset.TileWidth), float64(o.tileset.TileHeight)}
+	if tile := o.tileset.Tiles[o.tile]; tile != nil {
+		o.Class = cmp.Or(o.Class, tile.Class)
+		o.Properties = slices.Concat(o.Properties, tile.Properties)
+		if !tile.Part.Empty() {
+			size = Vec{float64(tile.Part.Dx()), float64(tile.Part.Dy())}
+		}
+	}
+	o.size = cmp.Or(o.size, size)
+	return o
+}
+
+func (r *reader) template(user *element, file string) *Object {
+	if r.templates[file] == nil {
+		r.templates[file] = &Object{}
+		switch root, err := r.parse(file, "template"); {
+		case err != nil:
+			r.fault(user, "template: %w", err)
+		case root.child("object") == nil:
+			r.fault(root, "holds no object")
+		default:
+			r.templates[file] = r.object(root.child("object"), Object{}, r.tilesetsOf(root))
+		}
+	}
+	return r.templates[file]
+}
+
+// object returns o with whatever e states in place of its own values.
+func (r *reader) object(e *element, o Object, sets []*Tileset) *Object {
+	o.ID, o.Line = r.count(e, "id", 0), e.line
+	if name, ok := e.lookup("name"); ok {
+		o.Name = strings.TrimSpace(name)
+	}
+	o.Class = cmp.Or(class(e), o.Class)
+	o.Properties = properties(e, o.Properties)
+	o.at = r.vec(e, "x", "y", Vec{})
+	o.size = r.vec(e, "width", "height", o.size)
+	o.rotation = r.number(e, "rotation", o.rotation)
+	if text := e.word("gid"); text != "" {
+		gid, err := parseGID([]byte(text))
+		if err != nil {
+			r.fault(e, "gid: %w", err)
+		}
+		if o.tileset = tilesetOf(sets, gid); o.tileset != nil {
+			o.tile = gid.Tile() - o.tileset.FirstGID
+		}
+	}
+	for _, c := range e.children {
+		if s, ok := shapes[c.name]; ok {
+			o.shape, o.points = s, r.points(e, cmp.Or(c.get("points"), string(c.text)))
+		}
+	}
+	return &o
+}
+
+func (r *reader) points(object *element, text string) []Vec {
+	var points []Vec
+	for pair := range strings.FieldsSeq(text) {
+		textX, textY, _ := strings.Cut(pair, ",")
+		x, okX := parseNumber(textX)
+		y, okY := parseNumber(textY)
+		if !okX || !okY {
+			r.fault(object, "has the point %.40q, expected x,y", pair)
+			return nil
+		}
+		if points = append(points, Vec{x, y}); len(points) > MaxPoints {
+			r.fault(object, "has more than %d points", MaxPoints)
+			return nil
+		}
+	}
+	return points
+}

@@ -1,0 +1,184 @@
+// Package tiled reads maps made with the Tiled editor, as TMX or JSON. [Load]
+// decodes every layer, follows tilesets and templates, and flattens groups. It
+// knows no game rules: package layout gives the layers and objects their meaning.
+package tiled
+
+import (
+	"fmt"
+	"image"
+	"sort"
+	"strings"
+)
+
+// Limits. A file past one of them is refused before the memory is taken.
+const (
+	MaxSide       = 8192      // cells along one side of a map or layer
+	MaxCells      = 1 << 24   // cells in a map or layer: 4096 x 4096
+	MaxTotalCells = 1 << 26   // cells in all layers; at 4 bytes each, this bounds decompression too
+	MaxCoordinate = 1 << 15   // cells from the origin, where a float32 still resolves 1/256 of a cell
+	MaxBytes      = 128 << 20 // a map file with its tilesets and templates
+	MaxElements   = 1 << 20   // objects, properties, tiles, chunks and the like in those files
+	MaxNesting    = 64        // XML elements or JSON objects inside one another
+	MaxPoints     = 4096      // corners of one polygon or polyline
+	maxFaults     = 100       // reading stops after this many
+)
+
+// Orientation says how Tiled lays cells out on the screen.
+type Orientation string
+
+// The orientations that Tiled writes.
+const (
+	Orthogonal Orientation = "orthogonal"
+	Isometric  Orientation = "isometric"
+	Staggered  Orientation = "staggered"
+	Hexagonal  Orientation = "hexagonal"
+	Oblique    Orientation = "oblique"
+)
+
+// Map is a Tiled map with all that it refers to, except for images.
+type Map struct {
+	File                  string
+	Orientation           Orientation
+	Infinite              bool
+	Width, Height         int             // in cells, as the file states them
+	Bounds                image.Rectangle // all cells; on an infinite map, the box around its tiles
+	TileWidth, TileHeight int             // in pixels
+	Background            string          // as written: #rrggbb, #aarrggbb or empty
+	Tilesets              []*Tileset      // by first gid
+	TileLayers            []*TileLayer    // in file order, depth first
+	ObjectLayers          []*ObjectLayer  // likewise
+
+	hexSide               int
+	staggerX, staggerEven bool
+}
+
+// Layer is what all layers have. It includes the effect of the groups around it.
+type Layer struct {
+	Name       string
+	Groups     []string // outermost first
+	Visible    bool
+	Opacity    float64
+	Offset     Vec // in pixels
+	Properties Properties
+}
+
+// TileLayer is a rectangle of tiles.
+type TileLayer struct {
+	Layer
+	Bounds image.Rectangle // on an infinite map, the box around this layer's tiles
+	GIDs   []GID           // row by row
+}
+
+// Count returns the number of cells that are not empty.
+func (l *TileLayer) Count() int {
+	count := 0
+	for _, gid := range l.GIDs {
+		if gid.Tile() != 0 {
+			count++
+		}
+	}
+	return count
+}
+
+// GID is a tile's number in a map, with flags for flips and turns in its top four bits.
+type GID uint32
+
+// Tile drops the flags. Tile 0 is an empty cell.
+func (g GID) Tile() int { return int(g & 0x0FFFFFFF) }
+
+// ObjectLayer is a list of objects.
+type ObjectLayer struct {
+	Layer
+	Objects []*Object
+}
+
+// Object has the values of its template and its tile filled in. [Map.Box] and
+// [Map.Cover] say where it lies.
+type Object struct {
+	ID          int
+	Name, Class string
+	Properties  Properties
+	Layer       *ObjectLayer
+	Line        int
+
+	shape    shape
+	at, size Vec
+	rotation float64  // degrees clockwise
+	points   []Vec    // of a polygon or polyline, from at
+	tileset  *Tileset // of a tile object
+	tile     int
+}
+
+// Place names an object for a message.
+func (m *Map) Place(o *Object) string {
+	place := fmt.Sprintf("%s:%d: layer %q, object %d", m.File, o.Line, o.Layer.Name, o.ID)
+	if o.Name != "" {
+		place += fmt.Sprintf(" %q", o.Name)
+	}
+	return place
+}
+
+// Vec is a position or a size.
+type Vec struct{ X, Y float64 }
+
+// Tileset is cut from one image, or is a collection with an image for each tile.
+type Tileset struct {
+	FirstGID              int
+	Name                  string
+	File                  string // the file that defines it
+	TileWidth, TileHeight int
+	Margin, Spacing       int
+	Columns, TileCount    int // 0 in old files
+	Offset                Vec // in pixels
+	Image                 Image
+	Tiles                 map[int]*Tile // those that have anything of their own, by id
+
+	alignment string
+}
+
+// Image is a picture that a tileset refers to.
+type Image struct {
+	Path          string // in the map's file system; empty if there is none
+	Width, Height int    // 0 in old files
+	Transparent   string // a colour that stands for no colour, as written
+}
+
+// Tile is what a tileset says about one tile.
+type Tile struct {
+	Class      string
+	Properties Properties
+	Image      Image           // in a collection
+	Part       image.Rectangle // of that image
+	Animation  []Frame
+	Line       int
+}
+
+// Frame is one step of an animation.
+type Frame struct{ Tile, Milliseconds int }
+
+// TilesetOf returns the tileset that a tile falls in, or nil.
+func (m *Map) TilesetOf(gid GID) *Tileset { return tilesetOf(m.Tilesets, gid) }
+
+func tilesetOf(sets []*Tileset, gid GID) *Tileset {
+	i := sort.Search(len(sets), func(i int) bool { return sets[i].FirstGID > gid.Tile() })
+	if i == 0 {
+		return nil
+	}
+	return sets[i-1]
+}
+
+// Properties are custom properties as text: a thing's own, then those it inherits.
+type Properties []map[string]string
+
+// Get finds a property in any letter case, and trims its value.
+func (p Properties) Get(name string) string {
+	name = propertyKey(name)
+	for _, values := range p {
+		if value, ok := values[name]; ok {
+			return strings.TrimSpace(value)
+		}
+	}
+	return ""
+}
+
+func propertyKey(name string) string { return strings.ToLower(strings.TrimSpace(name)) }
