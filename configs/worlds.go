@@ -2,6 +2,7 @@ package configs
 
 import (
 	"cmp"
+	"io/fs"
 	"maps"
 	"reflect"
 	"slices"
@@ -30,6 +31,7 @@ type World struct {
 	MaxCopies  int    `toml:"max_copies" default:"1" min:"1" max:"1000000"`
 	Prewarm    int    `toml:"prewarm" default:"0" min:"0" max:"1000000"`
 	Pace
+	Conventions layout.Conventions `toml:"conventions"`
 
 	// Layout is nil until game code sets it if the world has no Map, and may
 	// be nil if the map has faults. It is never nil once Check has passed.
@@ -53,10 +55,36 @@ func (c *Config) readWorlds() {
 		w.Pace = c.Maps.Pace
 		worlds[name] = w
 	}
-	c.Table("worlds", &worlds)
+	d := c.Table("worlds", &worlds)
 	for _, name := range slices.Sorted(maps.Keys(worlds)) {
 		w := worlds[name]
 		w.Label = cmp.Or(w.Label, name)
 		c.Worlds = append(c.Worlds, w)
+		if w.Map != "" {
+			c.readMap(w, d)
+		}
+	}
+}
+
+func (c *Config) readMap(w *World, worlds *Document) {
+	key := w.Name + ".map"
+	file := worlds.find(key).from.folder.join(w.Map)
+	fsys, name, err := file.rooted()
+	if err == nil {
+		_, err = fs.Stat(fsys, name)
+	}
+	if err != nil {
+		worlds.Faultf(key, "expected a Tiled map: %v", file.failed(err))
+		return
+	}
+	var faults []error
+	w.Layout, faults = layout.Load(fsys, name, w.Conventions)
+	for _, fault := range faults {
+		c.Fault(fault)
+	}
+	if w.Layout != nil {
+		for _, warning := range w.Layout.Warnings {
+			c.Warnf("%s", warning)
+		}
 	}
 }
