@@ -1,0 +1,165 @@
+package client
+
+import (
+	"fmt"
+
+	"github.com/tickhold/tickhold/gateway/wire"
+)
+
+// State is what a client knows. It takes the server's bytes and yields the
+// bytes to send. It answers [wire.Probe] and [wire.LogoutReady]; everything
+// else, from [wire.Hello] on, is the caller's to send. It is not safe for concurrent use.
+type State struct {
+	Welcome wire.Welcome
+	Schema  wire.Schema
+	Login   wire.LoggedIn    // zero before login
+	World   *wire.EnterWorld // nil in the lobby
+	View    wire.View
+	Closed  *wire.Closed // set once the server has ended the session
+	// Place is the latest that the server sent, and Placed says whether one has come since World did.
+	Place  wire.Place
+	Placed bool
+	// Corrections counts the moves that the server refused.
+	Corrections int
+
+	// OnFrame is called for every frame but a snapshot, after the state has
+	// taken note of it. It must not keep the body; see [As].
+	OnFrame func(wire.Frame)
+	// OnSnapshot is called after each snapshot has been applied.
+	OnSnapshot func()
+
+	send         func([]byte)
+	x, y         int32
+	partial, out []byte
+}
+
+// NewState returns a client that has not yet said hello. Send must not keep its argument.
+func NewState(send func([]byte)) *State { return &State{send: send} }
+
+// As decodes a frame if it holds an M.
+func As[M wire.Message](frame wire.Frame) (message M, ok bool) {
+	if frame.Op != opOf[M]() {
+		return message, false
+	}
+	message, err := decode[M](frame.Body)
+	return message, err == nil
+}
+
+func opOf[M wire.Message]() wire.Opcode {
+	var message M
+	return message.Spec().Op
+}
+
+func decode[M wire.Message](body []byte) (message M, err error) {
+	if err = wire.Decode(body, any(&message).(wire.Message)); err != nil {
+		err = fmt.Errorf("reading %T: %w", message, err)
+	}
+	return message, err
+}
+
+// Send encodes a message and sends it.
+func (s *State) Send(message wire.Message) (err error) {
+	if s.out, err = wire.Append(s.out[:0], message); err == nil {
+		s.send(s.out)
+	}
+	return err
+}
+
+// Move tells the server that the character has walked to x, y in a straight line.
+func (s *State) Move(x, y float32, facing uint8) {
+	s.x, s.y = wire.Quantize(x), wire.Quantize(y)
+	_ = s.Send(wire.Move{Epoch: s.Place.Epoch, X: s.x, Y: s.y, Facing: facing}) // a Move always encodes
+}
+
+// Position returns where the character is: at its latest move or [wire.Place].
+func (s *State) Position() (x, y float32) { return wire.Units(s.x), wire.Units(s.y) }
+
+// Self returns the character's own entity, or nil until the first snapshot on a map.
+func (s *State) Self() *wire.Entity {
+	if len(s.View.Entities) == 0 {
+		return nil
+	}
+	return s.View.Entities[0]
+}
+
+// Reconnect starts a new stream: it forgets a frame that the old one cut short.
+func (s *State) Reconnect() { s.partial = nil }
+
+// Receive takes the next bytes of the server's stream, and does not keep them.
+// After an error the stream is of no further use.
+func (s *State) Receive(data []byte) error {
+	buffered := len(s.partial) > 0
+	if buffered {
+		s.partial = append(s.partial, data...)
+		data = s.partial
+	}
+	for {
+		frame, size, err := wire.CutFrame(data, wire.MaxServerFrame)
+		if err != nil {
+			return err
+		}
+		if size == 0 {
+			break
+		}
+		if data = data[size:]; frame.Op == wire.OpSnapshot {
+			err = s.apply(frame.Body)
+		} else if err = s.note(frame); err == nil && s.OnFrame != nil {
+			s.OnFrame(frame)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if !buffered || len(data) != len(s.partial) {
+		s.partial = append([]byte(nil), data...)
+	}
+	return nil
+}
+
+func (s *State) apply(snapshot []byte) error {
+	if err := s.View.Apply(snapshot); err != nil {
+		return fmt.Errorf("reading a snapshot: %w", err)
+	}
+	if s.OnSnapshot != nil {
+		s.OnSnapshot()
+	}
+	return nil
+}
+
+func (s *State) note(frame wire.Frame) (err error) {
+	switch frame.Op {
+	case opOf[wire.Welcome]():
+		s.Welcome, err = decode[wire.Welcome](frame.Body)
+	case opOf[wire.Schema]():
+		s.Schema, err = decode[wire.Schema](frame.Body)
+		s.View.Parts = s.Schema.Parts
+	case opOf[wire.LoggedIn]():
+		if s.Login, err = decode[wire.LoggedIn](frame.Body); !s.Login.InWorld {
+			s.changeWorld(nil)
+		}
+	case opOf[wire.EnterWorld]():
+		s.changeWorld(new(wire.EnterWorld))
+		err = wire.Decode(frame.Body, s.World)
+	case opOf[wire.WorldLogout]():
+		s.changeWorld(nil)
+	case opOf[wire.Place]():
+		s.Place, err = decode[wire.Place](frame.Body)
+		s.Placed, s.x, s.y = true, s.Place.X, s.Place.Y
+		if s.Place.Cause == wire.PlaceCorrected {
+			s.Corrections++
+		}
+	case opOf[wire.Closed]():
+		s.Closed = new(wire.Closed)
+		err = wire.Decode(frame.Body, s.Closed)
+	case opOf[wire.Probe]():
+		err = s.Send(wire.Ping{})
+	case opOf[wire.LogoutReady]():
+		err = s.Send(wire.LogoutConfirm{})
+	}
+	return err
+}
+
+func (s *State) changeWorld(world *wire.EnterWorld) {
+	s.World, s.Placed = world, false
+	s.View.Clear()
+}
