@@ -57,6 +57,7 @@ type Gateway struct {
 	routeIndex  [1 << 16]uint16 // by opcode: 1 + the index in routes, or 0
 	schema      []byte
 	addresses   *addresses
+	visits      *addresses
 	lastSession atomic.Uint64
 }
 
@@ -93,7 +94,11 @@ func New(options Options) (*Gateway, error) {
 	if err != nil {
 		return nil, err
 	}
-	g := &Gateway{Options: options, addresses: addresses}
+	visits, err := newAddresses(visitLimits(options.Settings))
+	if err != nil {
+		return nil, err
+	}
+	g := &Gateway{Options: options, addresses: addresses, visits: visits}
 	g.Welcome.Protocol = wire.Protocol
 	for _, row := range g.Table.Rows() {
 		if row.Tag == "" {

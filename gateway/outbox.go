@@ -21,7 +21,7 @@ type outbox struct {
 	backlog  int
 	woken    bool
 	closing  bool
-	overrun  bool
+	overrun  bool // for good: nothing may follow the gap but the reason for closing
 }
 
 type unencoded struct {
@@ -105,7 +105,7 @@ func (c *Conn) Flush(dst []byte, backlog int) (frames []byte, last bool) {
 	c.mu.Lock()
 	out := &c.out
 	bytes, messages, overrun, last := out.bytes, out.messages, out.overrun, out.closing
-	out.backlog, out.woken, out.overrun = backlog, last, false
+	out.backlog, out.woken = backlog, last
 	if len(messages) == 0 {
 		dst, out.bytes = append(dst, bytes...), bytes[:0]
 	} else {

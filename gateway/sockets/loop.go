@@ -1,0 +1,198 @@
+package sockets
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"net"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/panjf2000/gnet/v2"
+
+	"github.com/tickhold/tickhold/gateway"
+	"github.com/tickhold/tickhold/owner"
+)
+
+const (
+	// sendBuffer keeps the kernel from hiding megabytes of backlog from the gateway.
+	sendBuffer   = 64 << 10
+	closingSweep = 5 * time.Millisecond
+)
+
+// loop is one gnet event loop, and a goroutine that prompts it to flush and to check time limits.
+type loop struct {
+	gnet.BuiltinEventEngine
+	gateway *gateway.Gateway
+	engine  *gnet.Client
+	events  atomic.Value // the gnet.EventLoop, which only a connection reveals
+	open    atomic.Int64
+
+	bell, closing, quit chan struct{}
+	prompter            sync.WaitGroup
+
+	mu          sync.Mutex
+	first, last *link // to flush; linked through the links, so that adding one cannot allocate
+
+	// Only the event loop touches the rest.
+	links      []*link
+	buffer     []byte
+	now        owner.Time
+	dismissing bool
+}
+
+func startLoop(g *gateway.Gateway) (l *loop, err error) {
+	l = &loop{
+		gateway: g, buffer: make([]byte, headerRoom, sendBuffer),
+		bell: make(chan struct{}, 1), closing: make(chan struct{}), quit: make(chan struct{}),
+	}
+	l.engine, err = gnet.NewClient(l, gnet.WithNumEventLoop(1), gnet.WithTCPNoDelay(gnet.TCPNoDelay), gnet.WithLogger(errorLog{g.Log}))
+	if err != nil {
+		return nil, err
+	}
+	if err := l.engine.Start(); err != nil {
+		return nil, err
+	}
+	l.prompter.Go(l.prompt)
+	return l, nil
+}
+
+func (l *loop) enroll(v *visitor, k *link) error {
+	if err := v.SetWriteBuffer(sendBuffer); err != nil {
+		return err
+	}
+	// On closing, gnet would reuse the memory of these strings, which package net still holds.
+	v.LocalAddr().(*net.TCPAddr).Zone, v.RemoteAddr().(*net.TCPAddr).Zone = "", ""
+	k.loop, k.visitor = l, v
+	_, err := l.engine.EnrollContext(v.TCPConn, k)
+	return err
+}
+
+// queue rings the bell for the first link only, so a tick's snapshots share one wake-up.
+func (l *loop) queue(k *link) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.last != nil {
+		l.last.next, l.last = k, k
+		return
+	}
+	l.first, l.last = k, k
+	select {
+	case l.bell <- struct{}{}:
+	default:
+	}
+}
+
+// prompt makes the calls into gnet that a tick must not, because they allocate.
+func (l *loop) prompt() {
+	settings := &l.gateway.Settings
+	shortest := min(settings.LoginTimeout.Duration, settings.PingInterval.Duration, settings.IdleTimeout.Duration)
+	ticker := time.NewTicker(min(time.Second, max(shortest/4, time.Millisecond)))
+	defer ticker.Stop()
+	flush, sweep, closing := task(l.flush), task(l.sweep), l.closing
+	for {
+		select {
+		case <-l.bell:
+			l.execute(flush)
+		case <-ticker.C:
+			l.execute(sweep)
+		case <-closing:
+			closing, sweep = nil, task(l.dismiss)
+			ticker.Reset(closingSweep)
+		case <-l.quit:
+			return
+		}
+	}
+}
+
+func task(work func()) gnet.Runnable {
+	return gnet.RunnableFunc(func(context.Context) error {
+		work()
+		return nil
+	})
+}
+
+func (l *loop) execute(work gnet.Runnable) {
+	if events, known := l.events.Load().(gnet.EventLoop); known {
+		if err := events.Execute(context.Background(), work); err != nil {
+			l.gateway.Log.Error("cannot wake an event loop", "error", err)
+		}
+	}
+}
+
+func (l *loop) flush() {
+	l.mu.Lock()
+	next := l.first
+	l.first, l.last = nil, nil
+	l.mu.Unlock()
+	for next != nil {
+		k := next
+		next, k.next = k.next, nil // before the flush, after which it can be queued again
+		k.guard(k.flush)
+	}
+}
+
+// sweep goes backwards because a link that closes is replaced by the last one.
+func (l *loop) sweep() {
+	l.now = l.gateway.Clock.Now()
+	for i := len(l.links) - 1; i >= 0; i-- {
+		k := l.links[i]
+		k.guard(k.check)
+	}
+}
+
+func (l *loop) dismiss() {
+	l.dismissing = true
+	l.sweep()
+}
+
+// stop follows the closing of l.closing, and waits for the clients to go until ctx ends.
+func (l *loop) stop(ctx context.Context) error {
+	for l.open.Load() > 0 && ctx.Err() == nil {
+		time.Sleep(closingSweep)
+	}
+	close(l.quit)
+	l.prompter.Wait()
+	return l.engine.Stop()
+}
+
+func (l *loop) OnOpen(socket gnet.Conn) ([]byte, gnet.Action) {
+	l.events.Store(socket.EventLoop())
+	k := socket.Context().(*link)
+	k.socket, k.index = socket, len(l.links)
+	l.links = append(l.links, k)
+	l.open.Add(1)
+	k.guard(k.open)
+	return nil, gnet.None
+}
+
+// OnTraffic always takes all the input, so gnet buffers none.
+func (l *loop) OnTraffic(socket gnet.Conn) gnet.Action {
+	k := socket.Context().(*link)
+	data, _ := socket.Next(-1)
+	k.guard(func() { k.read(data) })
+	return gnet.None
+}
+
+func (l *loop) OnClose(socket gnet.Conn, _ error) gnet.Action {
+	k, end := socket.Context().(*link), len(l.links)-1
+	moved := l.links[end]
+	l.links[k.index], moved.index = moved, k.index
+	l.links[end], l.links = nil, l.links[:end]
+	k.socket = nil
+	k.guard(k.release)
+	l.open.Add(-1)
+	return gnet.None
+}
+
+// errorLog keeps only gnet's errors: it would warn of every client that leaves.
+type errorLog struct{ log *slog.Logger }
+
+func (errorLog) Debugf(string, ...any) {}
+func (errorLog) Infof(string, ...any)  {}
+func (errorLog) Warnf(string, ...any)  {}
+func (e errorLog) Errorf(format string, args ...any) {
+	e.log.Error("an event loop failed", "error", fmt.Sprintf(format, args...))
+}
+func (e errorLog) Fatalf(format string, args ...any) { e.Errorf(format, args...) }

@@ -1,0 +1,141 @@
+// Package sockets connects a [gateway.Gateway] to the network: WebSocket and
+// plain TCP on gnet event loops, and HTTP on the WebSocket's port.
+//
+// Connections are accepted, and upgraded, on ordinary goroutines and then
+// handed to a loop. What a connection's bytes mean is the job of a stream,
+// which knows nothing of gnet.
+package sockets
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/tickhold/tickhold/gateway"
+)
+
+// closeWait is how long Close gives clients to take their last frames.
+const closeWait = time.Second
+
+// Server owns the listeners and the event loops.
+type Server struct {
+	gateway  *gateway.Gateway
+	web, tcp *listener // tcp is nil when plain TCP is off
+	http     *http.Server
+	loops    []*loop
+	turn     atomic.Uint64
+
+	accepting sync.WaitGroup
+	closeOnce sync.Once
+	closeErr  error
+	// handover is held for reading while a connection goes to a loop, as gnet waits for ever on a stopped one.
+	handover sync.RWMutex
+	stopped  bool
+}
+
+// Listen opens the ports in g.Settings and starts to serve. The WebSocket is
+// at /ws and at /. Other HTTP requests go to web, which may be nil.
+func Listen(g *gateway.Gateway, web http.Handler) (*Server, error) {
+	s := &Server{gateway: g, http: &http.Server{}}
+	if err := s.open(); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	s.http = newHTTPServer(s, web)
+	s.accepting.Go(func() { _ = s.http.Serve(s.web) }) // it fails only once the listener is closed
+	if s.tcp != nil {
+		s.accepting.Go(s.acceptTCP)
+	}
+	return s, nil
+}
+
+func (s *Server) open() (err error) {
+	settings := &s.gateway.Settings
+	if s.web, err = listen(s.gateway, settings.Listen); err != nil {
+		return fmt.Errorf("gateway.listen: %w", err)
+	}
+	if settings.TCPListen != "" {
+		if s.tcp, err = listen(s.gateway, settings.TCPListen); err != nil {
+			return fmt.Errorf("gateway.tcp_listen: %w", err)
+		}
+	}
+	for range cmp.Or(settings.Loops, runtime.GOMAXPROCS(0)) {
+		l, err := startLoop(s.gateway)
+		if err != nil {
+			return fmt.Errorf("starting an event loop: %w", err)
+		}
+		s.loops = append(s.loops, l)
+	}
+	return nil
+}
+
+// Addr returns the HOST:PORT of the WebSocket and HTTP listener.
+func (s *Server) Addr() string { return s.web.Addr().String() }
+
+// TCPAddr returns the HOST:PORT of the plain TCP listener, or "" if there is none.
+func (s *Server) TCPAddr() string {
+	if s.tcp == nil {
+		return ""
+	}
+	return s.tcp.Addr().String()
+}
+
+func (s *Server) acceptTCP() {
+	for {
+		v, err := s.tcp.accept()
+		if err != nil {
+			return
+		}
+		s.adopt(v, &link{})
+	}
+}
+
+// adopt hands an accepted connection to a loop.
+func (s *Server) adopt(v *visitor, k *link) {
+	s.handover.RLock()
+	defer s.handover.RUnlock()
+	if s.stopped {
+		_ = v.Close()
+		return
+	}
+	if err := s.loops[s.turn.Add(1)%uint64(len(s.loops))].enroll(v, k); err != nil {
+		_ = v.Close()
+		s.web.complain(err)
+	}
+}
+
+// StopAccepting closes the listeners and HTTP connections. Sessions go on.
+func (s *Server) StopAccepting() {
+	s.handover.Lock()
+	s.stopped = true
+	s.handover.Unlock()
+	_ = s.http.Close()
+	for _, l := range []*listener{s.web, s.tcp} {
+		if l != nil {
+			_ = l.Close()
+		}
+	}
+	s.accepting.Wait()
+}
+
+// Close ends every session that is left, gives the clients up to a second to
+// take their last frames, and stops the loops. It may be called more than once.
+func (s *Server) Close() error {
+	s.closeOnce.Do(func() {
+		s.StopAccepting()
+		ctx, cancel := context.WithTimeout(context.Background(), closeWait)
+		defer cancel()
+		for _, l := range s.loops {
+			close(l.closing)
+		}
+		for _, l := range s.loops {
+			s.closeErr = errors.Join(s.closeErr, l.stop(ctx))
+		}
+	})
+	return s.closeErr
+}

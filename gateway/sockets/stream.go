@@ -1,0 +1,58 @@
+package sockets
+
+import (
+	"errors"
+
+	"github.com/gobwas/ws"
+
+	"github.com/tickhold/tickhold/gateway"
+	"github.com/tickhold/tickhold/gateway/wire"
+)
+
+// stream turns a connection's bytes into the gateway's and back. It does no
+// I/O, so an event loop or a pair of goroutines can drive it.
+type stream struct {
+	conn      *gateway.Conn // nil if the gateway refused the connection
+	webSocket bool
+	deaf      bool // input no longer counts
+	frames    unframer
+}
+
+// receive overwrites data. It returns a control frame to send at once, if any,
+// and whether the client has said goodbye.
+func (s *stream) receive(data []byte) (reply []byte, goodbye bool) {
+	if s.deaf {
+		return nil, false
+	}
+	if !s.webSocket {
+		s.conn.Receive(data)
+		return nil, false
+	}
+	payload, err := s.frames.unframe(data)
+	if len(payload) > 0 {
+		s.conn.Receive(payload)
+	}
+	switch s.deaf = err != nil; {
+	case errors.Is(err, errGoodbye):
+		return appendGoodbye(nil), true
+	case err != nil:
+		s.conn.Expel(wire.ClosedProtocol, "The WebSocket stream could not be read: "+err.Error()+".")
+	case s.frames.pinged:
+		s.frames.pinged = false
+		return appendControl(nil, ws.OpPong, s.frames.ping), false
+	}
+	return nil, false
+}
+
+// seal readies buffer[headerRoom:] for the socket, in place if there is room.
+func (s *stream) seal(buffer []byte, last bool) []byte {
+	start := headerRoom
+	if s.webSocket && len(buffer) > headerRoom {
+		start = frameInPlace(buffer)
+	}
+	if s.webSocket && last {
+		buffer = appendGoodbye(buffer)
+	}
+	s.deaf = s.deaf || last
+	return buffer[start:]
+}
