@@ -1,0 +1,160 @@
+package client
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/tickhold/tickhold/gateway/wire"
+)
+
+const (
+	defaultSilence = 10 * time.Second
+	firstRetry     = 50 * time.Millisecond
+	longestRetry   = 2 * time.Second
+	// The server may notice a drop later than the client, and its grace starts only then.
+	beyondGrace = 5 * time.Second
+)
+
+// run reads connection after connection until the client ends.
+func (c *Client) run(t *transport) {
+	var giveUp time.Time
+	var retry time.Duration
+	for {
+		err := fmt.Errorf("%w: %w", ErrInterrupted, c.readAll(t))
+		login, wasOnline := c.goOffline()
+		if login.ResumeToken == "" || c.options.NoResume {
+			c.end(err)
+		}
+		c.interrupt()
+		if wasOnline {
+			giveUp, retry = time.Now().Add(time.Duration(login.GraceMillis)*time.Millisecond+beyondGrace), firstRetry
+		}
+		ctx, cancel := context.WithDeadline(c.life, giveUp)
+		t = c.redial(ctx, &retry)
+		cancel()
+		if t == nil {
+			c.end(err)
+			return
+		}
+		c.Read(func(s *State) {
+			c.transport, c.out = t, nil
+			s.Reconnect()
+			_ = s.Send(wire.Hello{Protocol: wire.Protocol}) // these two always encode
+			_ = s.Send(wire.Resume{Token: login.ResumeToken})
+		})
+		_ = c.flush() // a failed write ends the next read
+	}
+}
+
+func (c *Client) goOffline() (login wire.LoggedIn, wasOnline bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	wasOnline, c.online = c.online, false
+	return c.state.Login, wasOnline
+}
+
+// redial waits a random part of each pause, so that clients which dropped together do not return together.
+func (c *Client) redial(ctx context.Context, pause *time.Duration) *transport {
+	for ctx.Err() == nil {
+		select {
+		case <-ctx.Done():
+		case <-time.After(rand.N(*pause)):
+			*pause = min(2**pause, longestRetry)
+			if t, err := connect(ctx, c.address, &c.options); err == nil {
+				return t
+			}
+		}
+	}
+	return nil
+}
+
+func (c *Client) readAll(t *transport) error {
+	defer context.AfterFunc(c.life, func() { _ = t.conn.Close() })()
+	defer t.conn.Close()
+	silence := cmp.Or(c.options.Silence, defaultSilence)
+	ping := time.AfterFunc(silence, func() { _ = c.Send(wire.Ping{}) })
+	defer ping.Stop()
+	buffer := make([]byte, 4<<10)
+	for {
+		if err := t.conn.SetReadDeadline(time.Now().Add(2 * silence)); err != nil {
+			return err
+		}
+		n, err := t.read(buffer)
+		if errors.Is(err, os.ErrDeadlineExceeded) {
+			return errors.New("the server is silent")
+		}
+		if n > 0 && c.receive(buffer[:n]) {
+			_ = c.flush() // a failed write ends the next read
+		}
+		if err != nil {
+			return err
+		}
+		ping.Reset(silence)
+	}
+}
+
+func (c *Client) receive(data []byte) (answered bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if err := c.state.Receive(data); err != nil {
+		c.end(fmt.Errorf("the server broke the protocol: %w", err))
+	}
+	c.watchers = slices.DeleteFunc(c.watchers, func(w *watcher) bool {
+		holds := w.holds(c.state)
+		if holds {
+			close(w.done)
+		}
+		return holds
+	})
+	if c.state.Closed != nil {
+		c.end(*c.state.Closed)
+	}
+	return len(c.out) > 0
+}
+
+func (c *Client) handle(frame wire.Frame) {
+	switch frame.Op {
+	case opOf[wire.LoggedIn]():
+		if c.online = true; !c.state.Login.InWorld {
+			c.readyIn = nil
+		}
+	case opOf[wire.Place]():
+		if c.state.Place.Cause == wire.PlaceArrived {
+			c.retakeControl()
+		}
+	case opOf[wire.WorldLogout]():
+		c.readyIn = nil
+	case opOf[wire.Refused]():
+		if refused, _ := As[wire.Refused](frame); !c.online && refused.Request == opOf[wire.Resume]() {
+			c.resumeRefused(refused)
+		}
+	}
+	c.answer(frame)
+	c.publish(frame)
+	if c.options.OnFrame != nil {
+		c.options.OnFrame(c.state, frame)
+	}
+}
+
+// retakeControl makes a resume invisible: the caller has already loaded this map's scene.
+func (c *Client) retakeControl() {
+	if world := c.state.World; world != nil && c.readyIn != nil && *world == *c.readyIn {
+		_ = c.state.Send(wire.WorldReady{}) // it always encodes
+	} else {
+		c.readyIn = nil
+	}
+}
+
+func (c *Client) resumeRefused(refused wire.Refused) {
+	if Is(refused, wire.ErrBusy) {
+		_ = c.transport.conn.Close() // and try again
+	} else {
+		c.end(fmt.Errorf("%w, and the session could not be resumed: %w", ErrInterrupted, refused))
+	}
+}

@@ -1,0 +1,109 @@
+package client
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/tickhold/tickhold/gateway/wire"
+)
+
+const (
+	maxRequests = 256 // awaiting their answers
+	// A request that its caller gave up on takes its own late answer for this long, so that no later request does.
+	abandonedFor = 30 * time.Second
+)
+
+// ErrTooManyRequests means that 256 requests already await their answers.
+var ErrTooManyRequests = errors.New("too many requests await their answers")
+
+type request struct {
+	op         wire.Opcode
+	answeredBy func(wire.Frame) bool
+	forgetAt   time.Time // zero while the caller waits
+
+	done  chan struct{}
+	reply []byte
+	err   error
+}
+
+// Request sends a message and returns the next R from the server, or the
+// message's refusal as a [wire.Refused] error. Answers go to requests in the
+// order that they were made. While the client is resuming, it waits to send.
+func Request[R wire.Message](ctx context.Context, c *Client, message wire.Message) (reply R, err error) {
+	body, err := c.request(ctx, message, func(frame wire.Frame) bool { return frame.Op == opOf[R]() })
+	if err != nil {
+		return reply, err
+	}
+	return decode[R](body)
+}
+
+func (c *Client) request(ctx context.Context, message wire.Message, answeredBy func(wire.Frame) bool) ([]byte, error) {
+	r := &request{op: message.Spec().Op, answeredBy: answeredBy, done: make(chan struct{})}
+	var err error
+	if waited := c.whenOnline(ctx, func(s *State) {
+		if c.forgetAbandoned(); len(c.requests) >= maxRequests {
+			err = ErrTooManyRequests
+		} else if err = s.Send(message); err == nil {
+			c.requests = append(c.requests, r)
+		}
+	}); waited != nil {
+		return nil, waited
+	}
+	if err != nil {
+		return nil, err
+	}
+	_ = c.flush() // a failed write interrupts the request
+	if err := c.await(ctx, r.done); err != nil {
+		c.Read(func(*State) { r.forgetAt = time.Now().Add(abandonedFor) })
+		return nil, err
+	}
+	return r.reply, r.err
+}
+
+// whenOnline runs act, with the client locked, as soon as it can send.
+func (c *Client) whenOnline(ctx context.Context, act func(*State)) error {
+	return c.Wait(ctx, func(s *State) bool {
+		ready := c.online && ctx.Err() == nil && c.Err() == nil
+		if ready {
+			act(s)
+		}
+		return ready
+	})
+}
+
+func (c *Client) forgetAbandoned() {
+	c.requests = slices.DeleteFunc(c.requests, func(r *request) bool { return !r.forgetAt.IsZero() && time.Now().After(r.forgetAt) })
+}
+
+func (c *Client) answer(frame wire.Frame) {
+	c.forgetAbandoned()
+	refused, isRefusal := As[wire.Refused](frame)
+	index := slices.IndexFunc(c.requests, func(r *request) bool {
+		return isRefusal && r.op == refused.Request || r.answeredBy(frame)
+	})
+	if index < 0 {
+		return
+	}
+	r := c.requests[index]
+	c.requests = slices.Delete(c.requests, index, index+1)
+	if r.reply = bytes.Clone(frame.Body); isRefusal {
+		r.err = refused
+	}
+	close(r.done)
+}
+
+// interrupt fails the requests whose answers went down with a connection.
+func (c *Client) interrupt() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, r := range c.requests {
+		if r.err = c.Err(); r.err == nil {
+			r.err = ErrInterrupted
+		}
+		close(r.done)
+	}
+	c.requests = nil
+}

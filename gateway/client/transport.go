@@ -1,0 +1,108 @@
+package client
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"net"
+	"net/url"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/gobwas/ws"
+)
+
+const writeTimeout = 10 * time.Second
+
+// transport carries the byte stream over one connection. One goroutine reads; any may write.
+type transport struct {
+	conn   net.Conn
+	frames *bufio.Reader // nil on plain TCP
+	left   int64         // of the WebSocket frame being read
+
+	writing sync.Mutex
+}
+
+// ParseAddress checks an address as [Dial] takes it, and returns it as a URL.
+func ParseAddress(address string) (*url.URL, error) {
+	text := address
+	if !strings.Contains(text, "://") {
+		text = "ws://" + text
+	}
+	u, err := url.Parse(text)
+	if err != nil || u.Hostname() == "" || u.Scheme != "ws" && u.Scheme != "wss" && u.Scheme != "tcp" ||
+		u.Port() == "" && (u.Scheme == "tcp" || text != address) {
+		return nil, fmt.Errorf("%q is not HOST:PORT, a ws:// or wss:// URL, or tcp://HOST:PORT", address)
+	}
+	if u.Path == "" && u.Scheme != "tcp" {
+		u.Path = "/ws"
+	}
+	return u, nil
+}
+
+func connect(ctx context.Context, address *url.URL, options *Options) (*transport, error) {
+	if address.Scheme == "tcp" {
+		conn, err := new(net.Dialer).DialContext(ctx, "tcp", address.Host)
+		return &transport{conn: conn}, err
+	}
+	dialer := ws.Dialer{TLSConfig: options.TLS, Header: ws.HandshakeHeaderHTTP(options.Header)}
+	conn, buffered, _, err := dialer.Dial(ctx, address.String())
+	if buffered == nil {
+		buffered = bufio.NewReader(conn)
+	}
+	return &transport{conn: conn, frames: buffered}, err
+}
+
+func (t *transport) read(p []byte) (int, error) {
+	if t.frames == nil {
+		return t.conn.Read(p)
+	}
+	for t.left == 0 {
+		if err := t.nextFrame(); err != nil {
+			return 0, err
+		}
+	}
+	n, err := t.frames.Read(p[:min(int64(len(p)), t.left)])
+	t.left -= int64(n)
+	return n, err
+}
+
+func (t *transport) nextFrame() error {
+	header, err := ws.ReadHeader(t.frames)
+	switch {
+	case err != nil:
+		return err
+	case header.OpCode == ws.OpClose:
+		return io.EOF
+	case header.Masked:
+		return ws.ErrProtocolMaskUnexpected
+	case !header.OpCode.IsControl():
+		t.left = header.Length
+		return nil
+	case header.Length > ws.MaxControlFramePayloadSize:
+		return ws.ErrProtocolControlPayloadOverflow
+	}
+	payload := make([]byte, header.Length)
+	if _, err := io.ReadFull(t.frames, payload); err != nil || header.OpCode != ws.OpPing {
+		return err
+	}
+	t.writing.Lock()
+	defer t.writing.Unlock()
+	return t.write(ws.OpPong, payload)
+}
+
+// write overwrites data, and needs the writing lock. After an error the connection is closed.
+func (t *transport) write(op ws.OpCode, data []byte) (err error) {
+	if t.frames != nil {
+		data = ws.MustCompileFrame(ws.MaskFrameInPlace(ws.NewFrame(op, true, data)))
+	}
+	if err = t.conn.SetWriteDeadline(time.Now().Add(writeTimeout)); err == nil {
+		_, err = t.conn.Write(data)
+	}
+	if err != nil {
+		_ = t.conn.Close()
+	}
+	return err
+}
