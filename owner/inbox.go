@@ -67,3 +67,7 @@ func (in *Inbox[T]) Len() int {
 	defer in.mu.Unlock()
 	return len(in.waiting)
 }
+
+// Urgent marks a type of message that takes the lane that is never full. Its
+// senders must be bounded by something else, such as the number of sessions.
+type Urgent interface{ Urgent() }

@@ -44,7 +44,7 @@ func (r *Requests) Finish(id RequestID, reply any, err error) {
 
 // Expire ends the requests that are overdue, and returns when to call it again.
 func (r *Requests) Expire(now Time) Time {
-	for id, ok := r.deadlines.Pop(now); ok; id, ok = r.deadlines.Pop(now) {
+	for _, id, ok := r.deadlines.Pop(now); ok; _, id, ok = r.deadlines.Pop(now) {
 		r.Finish(id, nil, ErrTimeout)
 	}
 	return r.deadlines.Next()

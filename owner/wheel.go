@@ -72,7 +72,7 @@ func (w *Wheel[T]) Cancel(id TimerID) bool {
 }
 
 // Pop removes and returns the earliest timer that is due.
-func (w *Wheel[T]) Pop(now Time) (payload T, ok bool) {
+func (w *Wheel[T]) Pop(now Time) (id TimerID, payload T, ok bool) {
 	w.horizon = max(w.horizon, w.millis(now))
 	for w.count > 0 {
 		slot, start := w.nextSlot()
@@ -81,7 +81,8 @@ func (w *Wheel[T]) Pop(now Time) (payload T, ok bool) {
 		}
 		w.elapsed = start
 		if slot < wheelSlots {
-			return w.remove(w.heads[slot]), true
+			id = TimerID{w.heads[slot], w.timers[w.heads[slot]].generation}
+			return id, w.remove(id.index), true
 		}
 		for index := w.heads[slot]; index != 0; index = w.heads[slot] {
 			w.unlink(index)
@@ -89,7 +90,7 @@ func (w *Wheel[T]) Pop(now Time) (payload T, ok bool) {
 		}
 	}
 	w.elapsed = w.horizon
-	return payload, false
+	return id, payload, false
 }
 
 // Next returns when to call Pop again. For a distant timer that is early.
@@ -149,3 +150,6 @@ func (w *Wheel[T]) remove(index uint32) T {
 	w.count--
 	return payload
 }
+
+// Index is small, above 0, and unique among the timers that are set, so it can index a side table.
+func (id TimerID) Index() uint32 { return id.index }

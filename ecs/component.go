@@ -1,0 +1,108 @@
+package ecs
+
+import (
+	"reflect"
+
+	arche "github.com/mlange-42/arche/ecs"
+
+	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/owner"
+)
+
+// Component gives access to the T of entities, on any map.
+type Component[T any] struct {
+	rules  *Rules
+	id     arche.ID
+	filter arche.Filter
+	query  State[[]*arche.Query]
+}
+
+// NewComponent declares a component, or returns the one that T already has.
+// T may hold no pointer, slice, string or map, because the collector cannot see into component storage.
+func NewComponent[T any](r *Rules) *Component[T] {
+	return Once(r, func() *Component[T] {
+		c, typ := &Component[T]{rules: r}, reflect.TypeFor[T]()
+		if err := wire.CheckPlain(typ); err != nil {
+			r.Fail("component %v: %w", typ, err)
+		} else if len(r.types) == arche.MaskTotalBits {
+			r.Fail("component %v: there may be at most %d components", typ, arche.MaskTotalBits)
+		} else {
+			r.types = append(r.types, typ)
+			c.id = arche.TypeID(&r.prototype, typ)
+			c.filter = new(arche.All(c.id))
+			c.query = Once(r, func() *spareQueries { return &spareQueries{NewState[[]*arche.Query](r, nil)} }).State
+		}
+		return c
+	})
+}
+
+// spareQueries holds a map's idle queries: one on the stack would escape to the heap.
+type spareQueries struct{ State[[]*arche.Query] }
+
+func (c *Component[T]) archeID() arche.ID { return c.id }
+
+// Get returns the entity's component, or nil if it has none or is gone. The
+// pointer is good until the next spawn, despawn, Set or Remove.
+func (c *Component[T]) Get(m *Map, e Entity) *T {
+	if !m.Alive(e) {
+		return nil
+	}
+	return (*T)(m.arche.GetUnchecked(e, c.id))
+}
+
+// Set stores a value, and does nothing if the entity is gone. Adding the
+// component this way costs about 100 ns and panics inside Each, so give it to the entity's [Kind] where you can.
+func (c *Component[T]) Set(m *Map, e Entity, value T) {
+	if !m.Alive(e) {
+		return
+	}
+	if !m.arche.HasUnchecked(e, c.id) {
+		m.oneID[0] = c.id
+		m.arche.Add(e, m.oneID[:]...)
+	}
+	*c.Get(m, e) = value
+}
+
+// Remove takes the component off the entity, if it has it. It panics inside Each.
+func (c *Component[T]) Remove(m *Map, e Entity) {
+	if m.Alive(e) && m.arche.HasUnchecked(e, c.id) {
+		m.oneID[0] = c.id
+		m.arche.Remove(e, m.oneID[:]...)
+	}
+}
+
+// Each visits every entity that has the component. If visit panics, that
+// entity is skipped, the fault is counted, and the loop goes on.
+func (c *Component[T]) Each(m *Map, visit func(Entity, *T)) {
+	spare := c.query.Of(m)
+	if len(*spare) == 0 {
+		*spare = append(*spare, new(arche.Query))
+	}
+	query := (*spare)[len(*spare)-1]
+	*spare = (*spare)[:len(*spare)-1]
+	*query = m.arche.Query(c.filter)
+	outer := m.beginChanges()
+	for {
+		fault := owner.Try(func() {
+			for query.Next() {
+				m.changed = m.changed[:m.changesFrom]
+				visit(query.Entity(), (*T)(query.Get(c.id)))
+			}
+		})
+		if fault == nil {
+			break
+		}
+		if m.recover(fault, nil); m.state == failed {
+			query.Close()
+			break
+		}
+	}
+	m.endChanges(outer)
+	*spare = append(*spare, query)
+	if !m.arche.IsLocked() {
+		for _, e := range m.doomed {
+			m.Despawn(e)
+		}
+		m.doomed = m.doomed[:0]
+	}
+}

@@ -1,0 +1,188 @@
+package ecs
+
+import (
+	"time"
+
+	"github.com/tickhold/tickhold/gateway"
+	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/save"
+)
+
+// Cause says why a character is handed back.
+type Cause uint8
+
+// The causes of a hand back, from the mildest. When there are several, the gravest counts.
+const (
+	Moving    Cause = iota + 1 // to another map
+	LoggedOut                  // to character select
+	Recalled                   // its session has ended
+	Wanted                     // by another node
+	Stopping                   // with its map
+	Faulted
+	Revoked // its saves are refused
+	Refused // it never arrived
+)
+
+// Arrival hands a claimed character to a map. Each ends in one [Returned],
+// unless the map faults; an [Arrived] comes first if the map takes it.
+type Arrival struct {
+	Character string
+	Session   *gateway.Session
+	Handle    *save.Handle
+	Stored    *Stored
+}
+
+// Arrived tells the realm that a character is on a map.
+type Arrived struct {
+	Map       MapID
+	Character string
+}
+
+// Returned tells the realm that a map has queued a character's release.
+type Returned struct {
+	Map       MapID
+	Character string
+	Cause     Cause
+}
+
+// Urgent puts the message on the lane that is never full.
+func (Arrived) Urgent() {}
+
+// Urgent puts the message on the lane that is never full.
+func (Returned) Urgent() {}
+
+// Arrive returns false if the map has stopped, and the caller keeps the character.
+func (m *Map) Arrive(arrival Arrival) bool {
+	arrival.Stored.bind(arrival.Handle)
+	return m.control(func() { m.arrive(arrival) })
+}
+
+// Recall has a character handed back, if it is on the map.
+func (m *Map) Recall(character string) {
+	m.control(func() {
+		if p := m.byCharacter[character]; p != nil {
+			p.HandBack(Recalled)
+		}
+	})
+}
+
+// Resume starts a character's client afresh after it has reconnected.
+func (m *Map) Resume(character string) {
+	m.control(func() {
+		if p := m.byCharacter[character]; p != nil {
+			m.enter(p)
+		}
+	})
+}
+
+// Stop has the map drain, hand everyone back and post [Stopped].
+func (m *Map) Stop() { m.control(func() { m.state = max(m.state, stopping) }) }
+
+func (m *Map) arrive(a Arrival) {
+	if m.state != running || m.byCharacter[a.Character] != nil {
+		a.Handle.Abandon()
+		m.Post(Returned{m.ID, a.Character, Refused})
+		return
+	}
+	e := m.Spawn(m.rules.Players)
+	p := &Player{Entity: e, Character: a.Character, Session: a.Session, Stored: a.Stored, on: m, handle: a.Handle}
+	p.index, m.players = len(m.players), append(m.players, p)
+	m.slots[e.ID()].player, m.byCharacter[p.Character] = p, p
+	if !m.restore(p) {
+		p.spoiled = true
+		p.HandBack(Refused)
+		return
+	}
+	// A random first save keeps a crowd that arrived together from saving together.
+	interval := m.rules.Config.Maps.SaveInterval.Duration
+	m.rules.saveTimer.After(m, e, time.Duration(m.Rand.Int64N(int64(interval))), 0)
+	p.handle.Notify(func(notice save.Notice) { m.control(func() { m.notice(e, notice) }) })
+	m.Post(Arrived{m.ID, p.Character})
+	m.enter(p)
+}
+
+func (m *Map) restore(p *Player) bool {
+	for _, section := range m.rules.sections {
+		if !m.run(section.siteOf(), nil, func() { section.restore(m, p) }) {
+			return false
+		}
+	}
+	return m.runFor(p, m.rules.arrived)
+}
+
+func (m *Map) runFor(p *Player, hooks []hook[func(*Map, *Player)]) (clean bool) {
+	clean = true
+	for _, hook := range hooks {
+		clean = m.run(hook.site, p, func() { hook.run(m, p) }) && clean
+	}
+	return clean
+}
+
+func (m *Map) enter(p *Player) {
+	p.Ready, m.entries = false, true
+	p.Session.Enter((*inlet)(p), wire.EnterWorld{
+		Character: p.Character, Server: m.Server, World: m.World.Name, Label: m.World.Label, Copy: m.Copy,
+		Scene: "worlds/" + m.World.Name + ".json", SnapshotMillis: m.World.ReplicationInterval.Milliseconds(),
+	})
+	m.runFor(p, m.rules.entered)
+}
+
+func (m *Map) notice(e Entity, notice save.Notice) {
+	switch p := m.PlayerOf(e); {
+	case p == nil:
+	case notice.Kind == save.Revoked:
+		p.spoiled = true
+		p.HandBack(Revoked)
+	case notice.Kind == save.Wanted:
+		p.HandBack(Wanted)
+	default:
+		m.consume(p, notice.Parcels)
+	}
+}
+
+// HandBack takes the character off the map at the end of this phase, and saves it.
+func (p *Player) HandBack(cause Cause) {
+	if p.cause == 0 {
+		p.on.leaving = append(p.on.leaving, p.Entity)
+	}
+	p.cause = max(p.cause, cause)
+}
+
+func (m *Map) handBackLeavers() {
+	for i := 0; i < len(m.leaving) && m.state != failed; i++ {
+		m.handBack(m.PlayerOf(m.leaving[i]))
+	}
+	m.leaving = m.leaving[:0]
+}
+
+func (m *Map) handBack(p *Player) {
+	m.runFor(p, m.rules.left)
+	saved := !p.spoiled && m.capture(p)
+	if m.state == failed {
+		return
+	}
+	m.remove(p)
+	if saved {
+		p.handle.Release(m.whenSaved(p))
+	} else {
+		p.handle.Abandon()
+	}
+	// Before the return is posted, so that it cannot undo the next map's entry.
+	p.Session.LeaveMap((*inlet)(p))
+	m.Post(Returned{m.ID, p.Character, p.cause})
+	m.unreplicated = true
+}
+
+func (m *Map) remove(p *Player) {
+	for e, ok := p.normal.Pop(); ok; e, ok = p.normal.Pop() {
+		p.turnAway(&e)
+		m.normalWaiting--
+	}
+	last := len(m.players) - 1
+	m.players[p.index] = m.players[last]
+	m.players[p.index].index = p.index
+	m.players[last], m.players = nil, m.players[:last]
+	delete(m.byCharacter, p.Character)
+	m.slots[p.Entity.ID()].player = nil
+	m.Despawn(p.Entity)
+}

@@ -1,0 +1,87 @@
+package ecs
+
+import (
+	"runtime/pprof"
+
+	"github.com/tickhold/tickhold/owner"
+)
+
+// Stopped tells the realm that a map has run its last tick. If it is Faulted,
+// its characters have not been handed back, and the realm lets them go.
+type Stopped struct {
+	Map     MapID
+	Faulted bool
+}
+
+// Urgent puts the message on the lane that is never full.
+func (Stopped) Urgent() {}
+
+// run calls a rule, and says whether it ended without a panic. A panic costs
+// the culprit, if there is one, its session.
+func (m *Map) run(at site, culprit *Player, rule func()) bool {
+	if m.state == failed {
+		return false
+	}
+	caller := m.site
+	m.label(at)
+	outer := m.beginChanges()
+	fault := owner.Try(rule)
+	if fault != nil {
+		m.recover(fault, culprit)
+	}
+	m.endChanges(outer)
+	m.label(caller)
+	return fault == nil
+}
+
+func (m *Map) label(at site) {
+	m.site = at
+	pprof.SetGoroutineLabels(m.tools.labels[at])
+}
+
+// beginChanges starts a new list of the players whose value a rule changes, and returns the caller's.
+func (m *Map) beginChanges() (outer int) {
+	outer, m.changesFrom = m.changesFrom, len(m.changed)
+	return outer
+}
+
+func (m *Map) endChanges(outer int) {
+	clear(m.changed[m.changesFrom:])
+	m.changed, m.changesFrom = m.changed[:m.changesFrom], outer
+}
+
+func (m *Map) recover(fault *owner.Fault, culprit *Player) {
+	fault.Log(m.log, m.rules.sites[m.site])
+	m.report.Faults++
+	// Half a change of value must never be saved.
+	for _, p := range m.changed[m.changesFrom:] {
+		p.spoiled = true
+		p.HandBack(Faulted)
+	}
+	if culprit != nil {
+		culprit.HandBack(Faulted)
+	}
+	if m.faults.Count(m.now) {
+		m.fail()
+	}
+}
+
+func (m *Map) fail() {
+	if m.state != failed {
+		m.state = failed
+		m.log.Error("stopping a map that has faulted")
+	}
+}
+
+// GiveUp ends a map that is stuck in its tick. The watchdog calls it.
+func (m *Map) GiveUp() {
+	m.givenUp.Store(true)
+	m.inbox.Close()
+	m.host.Post(Stopped{m.ID, true})
+}
+
+func (m *Map) close() {
+	m.inbox.Close()
+	m.task.Remove()
+	m.Post(Stopped{m.ID, m.state == failed})
+}

@@ -1,0 +1,201 @@
+package ecs
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"math/rand/v2"
+	"runtime/pprof"
+	"sync/atomic"
+	"time"
+
+	arche "github.com/mlange-42/arche/ecs"
+
+	"github.com/tickhold/tickhold/configs"
+	"github.com/tickhold/tickhold/owner"
+)
+
+const (
+	// A small start keeps an empty map small; storage grows on demand.
+	initialCapacity = 16
+	// Sessions have their own limits, so this one bounds only what the realm sends.
+	inboxLimit = 1 << 16
+)
+
+// MapID names one map for the life of its node.
+type MapID uint64
+
+// Host is what a node lends its maps.
+type Host struct {
+	Rules     *Rules
+	Clock     owner.Clock
+	Scheduler *owner.Scheduler
+	Log       *slog.Logger
+	// Post sends a message to the realm.
+	Post func(message any)
+	// StoreAway says whether saves are failing.
+	StoreAway func() bool
+	// Observe, if set, returns the function that gets the tick reports of a world's maps.
+	Observe func(world string) func(*TickReport)
+
+	worlds map[*configs.World]*worldTools
+}
+
+// worldTools is what the maps of one world share.
+type worldTools struct {
+	labels  []context.Context // by site
+	observe func(*TickReport)
+}
+
+// Prepare ends registration. With inline set, jobs run on the goroutine that starts them.
+func (h *Host) Prepare(inline bool) {
+	h.worlds = map[*configs.World]*worldTools{}
+	for _, world := range h.Rules.Config.Worlds {
+		tools := &worldTools{observe: func(*TickReport) {}}
+		if h.Observe != nil {
+			tools.observe = h.Observe(world.Name)
+		}
+		for _, name := range h.Rules.sites {
+			labels := pprof.Labels("world", world.Name, "system", name)
+			tools.labels = append(tools.labels, pprof.WithLabels(context.Background(), labels))
+		}
+		h.worlds[world] = tools
+	}
+	for _, pool := range h.Rules.pools {
+		pool.Inline = inline
+	}
+}
+
+// MapInfo says which map this is.
+type MapInfo struct {
+	ID       MapID
+	World    *configs.World
+	Server   string
+	Copy     int    // from 1, among an open world's maps
+	Instance string // the id of a private map
+}
+
+type mapState uint8
+
+const (
+	unopened mapState = iota
+	running
+	stopping
+	failed
+)
+
+// Map is one running copy of a world. Rules call it from inside its tick. Only
+// Arrive, Recall, Resume, Tell and Stop may be called from elsewhere.
+type Map struct {
+	MapInfo
+	// Rand is the map's seeded source of randomness.
+	Rand *rand.Rand
+
+	host  *Host
+	rules *Rules
+	tools *worldTools
+	log   *slog.Logger
+	task  *owner.Task
+	inbox *owner.Inbox[envelope]
+	state mapState
+
+	arche      arche.World
+	slots      []entitySlot // index 0 stands for the map itself
+	population int
+	doomed     []Entity
+	oneID      [1]arche.ID
+	states     []any
+
+	wheel      *owner.Wheel[timerPayload]
+	timerLinks []timerLink
+	events     owner.Ring[uint32]
+
+	signals     []SignalRecord
+	signalBytes []byte
+
+	players       []*Player
+	byCharacter   map[string]*Player
+	turns         owner.Ring[Entity] // players whose normal messages wait
+	normalWaiting int
+	current       envelope // the normal message being handled
+	dirty         []Entity
+	leaving       []Entity
+	entries       bool
+
+	site        site
+	changed     []*Player // whose value the running rules have changed
+	changesFrom int
+	faults      owner.FaultLimit
+	givenUp     atomic.Bool
+
+	grid                        owner.Time // one of the deadlines
+	now, lastTick               owner.Time
+	nextTick                    atomic.Int64
+	ticks                       uint64
+	parked, awake, unreplicated bool
+	report                      TickReport
+}
+
+// Open starts a map.
+func (h *Host) Open(info MapInfo, seed uint64) *Map {
+	now, settings := h.Clock.Now(), &h.Rules.Config.Maps
+	m := &Map{
+		MapInfo: info, Rand: rand.New(rand.NewPCG(seed, uint64(info.ID))),
+		host: h, rules: h.Rules, tools: h.worlds[info.World],
+		log:         h.Log.With("world", info.World.Name, "map", info.ID),
+		inbox:       owner.NewInbox[envelope](inboxLimit),
+		slots:       make([]entitySlot, 1),
+		states:      make([]any, len(h.Rules.states)),
+		wheel:       owner.NewWheel[timerPayload](now),
+		byCharacter: map[string]*Player{},
+		faults:      owner.FaultLimit{Max: settings.MaxFaults, Window: settings.FaultWindow.Duration},
+		now:         now,
+		parked:      true,
+	}
+	// A random phase spreads the maps' work over time.
+	interval := info.World.ReplicationInterval.Duration
+	phase := time.Duration(m.Rand.Int64N(int64(interval))).Truncate(time.Millisecond)
+	m.grid = owner.Time(now.Millis() * int64(time.Millisecond)).Add(phase - 2*interval)
+	m.lastTick = m.grid
+	m.task = h.Scheduler.Add(fmt.Sprintf("map %d of %s", info.ID, info.World.Name), m)
+	m.task.Wake()
+	return m
+}
+
+func (m *Map) open() {
+	m.state, m.arche = running, arche.NewWorld(initialCapacity)
+	for _, typ := range m.rules.types {
+		arche.TypeID(&m.arche, typ)
+	}
+	for _, hook := range m.rules.opened {
+		if !m.run(hook.site, nil, func() { hook.run(m) }) {
+			m.fail()
+			return
+		}
+	}
+}
+
+// Now returns the time of this tick.
+func (m *Map) Now() owner.Time { return m.now }
+
+// Ticks returns how many whole ticks have begun.
+func (m *Map) Ticks() uint64 { return m.ticks }
+
+// Config returns the realm's settings.
+func (m *Map) Config() *configs.Config { return m.rules.Config }
+
+// Log returns a logger that names the map.
+func (m *Map) Log() *slog.Logger { return m.log }
+
+// StoreAway says whether saves are failing. Rules refuse to send value while they are.
+func (m *Map) StoreAway() bool { return m.host.StoreAway() }
+
+// KeepAwake asks for another tick, and for a replication phase after this call.
+func (m *Map) KeepAwake() { m.awake, m.unreplicated = true, true }
+
+// Post sends a message to the realm module that receives its type. It may be lost, so it never carries value.
+func (m *Map) Post(message any) {
+	if !m.givenUp.Load() {
+		m.host.Post(message)
+	}
+}

@@ -1,0 +1,56 @@
+package ecs
+
+import (
+	"sync/atomic"
+
+	"github.com/tickhold/tickhold/gateway"
+	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/owner"
+	"github.com/tickhold/tickhold/save"
+)
+
+// Player is a character on a map, with its session.
+type Player struct {
+	Entity    Entity
+	Character string // its id
+	Session   *gateway.Session
+	// Stored holds the character's sections; see [Section.Of].
+	Stored *Stored
+	// Ready says that the client has loaded the world and holds control.
+	Ready bool
+
+	on      *Map
+	handle  *save.Handle
+	index   int
+	cause   Cause
+	spoiled bool // its state must not be saved
+	dirty   bool
+	onSaved []wire.Message
+
+	normal                     owner.Ring[envelope]
+	highWaiting, normalWaiting atomic.Int32
+}
+
+// Identity returns who the character is.
+func (p *Player) Identity() *Identity { return p.on.rules.Identity.Of(p.Stored) }
+
+// Send sends a message to the client. That allocates, so use a [Signal] or a
+// replicated component for what happens often.
+func (p *Player) Send(message wire.Message) { p.Session.Send(message) }
+
+// Leaving says whether the character is about to be handed back.
+func (p *Player) Leaving() bool { return p.cause != 0 }
+
+// Players lists the map's players. The list changes only between rules.
+func (m *Map) Players() []*Player { return m.players }
+
+// Player returns the player with a character id, or nil.
+func (m *Map) Player(character string) *Player { return m.byCharacter[character] }
+
+// PlayerOf returns the player whose entity e is, or nil.
+func (m *Map) PlayerOf(e Entity) *Player {
+	if !m.Alive(e) {
+		return nil
+	}
+	return m.slots[e.ID()].player
+}

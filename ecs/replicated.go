@@ -1,0 +1,146 @@
+package ecs
+
+import (
+	"reflect"
+	"slices"
+	"unsafe"
+
+	"github.com/tickhold/tickhold/gateway/wire"
+)
+
+const (
+	maxParts       = 64      // a replicator keeps one bit for each
+	maxPartSize    = 8 << 10 // in memory
+	maxSignalBytes = 8 << 20 // per map between two snapshots; later signals are dropped and counted
+)
+
+// Audience says who is sent a component or signal.
+type Audience bool
+
+// The audiences.
+const (
+	Everyone  Audience = false // all who see the entity
+	OwnerOnly Audience = true  // only the player whose entity it is
+)
+
+// Part is a replicated component or a signal, as a replication seam needs it.
+type Part struct {
+	wire.PartInfo
+	Index  int
+	Layout *wire.Layout
+	Size   uintptr
+	// Get returns an entity's component or nil. A signal has no Get.
+	Get func(*Map, Entity) unsafe.Pointer
+}
+
+// Parts lists what snapshots carry.
+func (r *Rules) Parts() []*Part { return r.parts }
+
+func (r *Rules) addPart(typ reflect.Type, audience Audience, get func(*Map, Entity) unsafe.Pointer) *Part {
+	part := &Part{Index: len(r.parts), Size: typ.Size(), Get: get}
+	part.PartInfo = wire.PartInfo{Name: typ.Name(), Event: get == nil, OwnerOnly: bool(audience)}
+	var err error
+	switch part.Layout, err = wire.LayoutOf(typ); {
+	case err != nil:
+		r.Fail("%v cannot be replicated: %w", typ, err)
+	case slices.ContainsFunc(r.parts, func(other *Part) bool { return other.Name == part.Name }):
+		r.Fail("%v cannot be replicated: clients already know something as %q", typ, part.Name)
+	case len(r.parts) == maxParts || part.Size > maxPartSize:
+		r.Fail("%v cannot be replicated: the limit is %d types of %d bytes each", typ, maxParts, maxPartSize)
+	default:
+		part.Fields = part.Layout.Fields
+		r.parts = append(r.parts, part)
+	}
+	return part
+}
+
+// Replicate sends the component to clients whenever it changes, under its
+// type's name. [wire.Layout] says which fields travel.
+func (c *Component[T]) Replicate(audience Audience) *Component[T] {
+	c.rules.addPart(reflect.TypeFor[T](), audience, func(m *Map, e Entity) unsafe.Pointer {
+		return unsafe.Pointer(c.Get(m, e))
+	})
+	return c
+}
+
+// Signal tells clients of something that happened to an entity, such as a hit.
+// It rides in the next snapshot and allocates nothing. A client that is skipping snapshots misses it.
+type Signal[T any] struct {
+	part    *Part
+	scratch State[T]
+}
+
+// SignalRecord is one signal that waits for the next snapshot.
+type SignalRecord struct {
+	Entity   Entity
+	Part     *Part
+	from, to int
+}
+
+// NewSignal declares a signal. Clients know it by T's name.
+func NewSignal[T any](r *Rules, audience Audience) Signal[T] {
+	return Signal[T]{r.addPart(reflect.TypeFor[T](), audience, nil), NewState[T](r, nil)}
+}
+
+// Emit sends the signal for an entity.
+func (s Signal[T]) Emit(m *Map, e Entity, value T) {
+	if len(m.signalBytes)+len(m.signals)*int(unsafe.Sizeof(SignalRecord{})) > maxSignalBytes {
+		m.report.Dropped++
+		return
+	}
+	scratch, from := s.scratch.Of(m), len(m.signalBytes)
+	*scratch = value
+	m.signalBytes = s.part.Layout.Append(m.signalBytes, unsafe.Pointer(scratch))
+	m.signals = append(m.signals, SignalRecord{e, s.part, from, len(m.signalBytes)})
+	m.unreplicated = true
+}
+
+// Signals returns those emitted since the last replication phase, oldest first.
+func (m *Map) Signals() []SignalRecord { return m.signals }
+
+// Packed returns the signal's bytes.
+func (s *SignalRecord) Packed(m *Map) []byte { return m.signalBytes[s.from:s.to] }
+
+type filter struct {
+	site    site
+	applies func(*Map, Entity) bool
+	hides   func(m *Map, viewer, target Entity) bool
+}
+
+// Hides adds a visibility filter. It is asked only about targets whose
+// component is not the zero value, and never about a viewer's own entity.
+func (c *Component[T]) Hides(hides func(m *Map, viewer, target Entity, value *T) bool) *Component[T] {
+	var zero T
+	blank := make([]byte, unsafe.Sizeof(zero))
+	c.rules.filters = append(c.rules.filters, filter{
+		site: newHook(c.rules, "filter "+reflect.TypeFor[T]().Name(), hides).site,
+		applies: func(m *Map, e Entity) bool {
+			value := c.Get(m, e)
+			return value != nil && string(unsafe.Slice((*byte)(unsafe.Pointer(value)), len(blank))) != string(blank)
+		},
+		hides: func(m *Map, viewer, target Entity) bool { return hides(m, viewer, target, c.Get(m, target)) },
+	})
+	return c
+}
+
+// MayBeHidden says whether any filter applies to the entity.
+func (m *Map) MayBeHidden(e Entity) bool {
+	for i := range m.rules.filters {
+		if m.rules.filters[i].applies(m, e) {
+			return true
+		}
+	}
+	return false
+}
+
+// Hidden says whether a filter hides the target from the viewer. One that panics hides it.
+func (m *Map) Hidden(viewer, target Entity) (hidden bool) {
+	for i := range m.rules.filters {
+		f := &m.rules.filters[i]
+		if viewer != target && f.applies(m, target) &&
+			(!m.run(f.site, nil, func() { hidden = f.hides(m, viewer, target) }) || hidden) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,103 @@
+package ecs
+
+import (
+	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/save"
+)
+
+// ParcelHandler consumes a parcel: it accepts the value, or sends it on in a new one.
+type ParcelHandler func(m *Map, p *Player, parcel save.Parcel)
+
+// OnParcel registers the handler of one kind of parcel to characters.
+func (r *Rules) OnParcel(kind string, handle ParcelHandler) {
+	if _, taken := r.parcels[kind]; taken {
+		r.Fail("parcels of the kind %q already have a handler", kind)
+	}
+	r.parcels[kind] = newHook(r, "parcel "+kind, handle)
+}
+
+// ChangingValue marks the start of a change to the character's items or
+// currency. If the running rule panics after it, the character is released unsaved.
+func (p *Player) ChangingValue() { p.on.changed = append(p.on.changed, p) }
+
+// Tally records value that was made or destroyed. It is committed with the character's next save.
+func (p *Player) Tally(of string, made, destroyed int64) {
+	p.ChangingValue()
+	p.handle.Tally(of, made, destroyed)
+}
+
+// SendParcel stages a parcel whose value the caller takes out of the
+// character. Both are committed at the end of this tick.
+func (p *Player) SendParcel(parcel save.Parcel) {
+	p.ChangingValue()
+	p.handle.Send(parcel)
+	p.SaveSoon()
+}
+
+// SendWhenSaved sends the client a message once the character, as it is at the
+// end of this tick, is in the store. If that save fails, nothing is sent.
+func (p *Player) SendWhenSaved(message wire.Message) {
+	p.onSaved = append(p.onSaved, message)
+	p.SaveSoon()
+}
+
+// SaveSoon saves the character at the end of this tick, if it has changed.
+func (p *Player) SaveSoon() {
+	if !p.dirty {
+		p.dirty = true
+		p.on.dirty = append(p.on.dirty, p.Entity)
+	}
+}
+
+func (m *Map) consume(p *Player, parcels []save.Parcel) {
+	for _, parcel := range parcels {
+		handler, ok := m.rules.parcels[parcel.Kind]
+		if !ok {
+			m.log.Warn("no rule consumes a parcel, so it keeps waiting", "kind", parcel.Kind, "to", parcel.To)
+			continue
+		}
+		if p.Leaving() {
+			return
+		}
+		m.run(handler.site, p, func() {
+			p.ChangingValue()
+			handler.run(m, p, parcel)
+			p.handle.Consume(parcel.ID)
+			p.SaveSoon()
+		})
+	}
+}
+
+func (m *Map) flushDirty() {
+	for i := 0; i < len(m.dirty); i++ {
+		if p := m.PlayerOf(m.dirty[i]); p != nil && !p.Leaving() && m.capture(p) {
+			p.dirty = false
+			p.handle.Save(m.whenSaved(p))
+		}
+	}
+	m.dirty = m.dirty[:0]
+}
+
+// capture stages the sections that have changed.
+func (m *Map) capture(p *Player) bool {
+	for _, section := range m.rules.sections {
+		if !m.run(section.siteOf(), p, func() { section.capture(m, p) }) {
+			p.spoiled = true
+			return false
+		}
+	}
+	return true
+}
+
+func (m *Map) whenSaved(p *Player) func(error) {
+	if len(p.onSaved) == 0 {
+		return nil
+	}
+	session, messages := p.Session, p.onSaved
+	p.onSaved = nil
+	return func(err error) {
+		for i := 0; err == nil && i < len(messages); i++ {
+			session.Send(messages[i])
+		}
+	}
+}

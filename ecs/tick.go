@@ -1,0 +1,130 @@
+package ecs
+
+import (
+	"context"
+	"runtime/pprof"
+	"time"
+
+	"github.com/tickhold/tickhold/owner"
+)
+
+// TickReport is what one tick measured. Its receiver must not keep it.
+type TickReport struct {
+	// Short marks a tick between two deadlines, which serves an arrival or another
+	// urgent message. It runs no timers and no systems.
+	Short    bool
+	Duration time.Duration
+	Phases   [PhaseCount]time.Duration
+	Lateness time.Duration
+	Skipped  int // deadlines missed since the last tick
+	Drained  int // messages taken from the inbox
+	Waiting  int // normal messages left for the next tick
+	Faults   int
+	Dropped  int // signals past their limit
+}
+
+// Step runs one tick. The scheduler calls it.
+func (m *Map) Step(now owner.Time) (next owner.Time) {
+	m.site = 0
+	pprof.SetGoroutineLabels(m.tools.labels[0])
+	if fault := owner.Try(func() { m.tick(now) }); fault != nil {
+		m.recover(fault, nil)
+		m.fail()
+	}
+	m.tools.observe(&m.report)
+	pprof.SetGoroutineLabels(context.Background())
+	if m.state > running {
+		m.close()
+		return owner.Never
+	}
+	return m.nextDeadline()
+}
+
+func (m *Map) tick(start owner.Time) {
+	replicate := m.advance(start)
+	if m.state == unopened {
+		m.open()
+	}
+	mark := start
+	for phase := Drain; phase < PhaseCount && m.state != failed; phase++ {
+		switch phase {
+		case Drain:
+			m.drain(start)
+		case Timers:
+			if !m.report.Short {
+				m.fireTimers()
+			}
+		case Events:
+			m.deliverEvents()
+		case Replication:
+			m.unreplicated = m.unreplicated && !replicate
+		case Flush:
+			m.flushDirty()
+		}
+		if !m.report.Short && (phase != Replication || replicate) {
+			m.runAll(m.rules.systems[phase])
+		}
+		if phase == Replication {
+			m.endReplication(replicate)
+		}
+		m.handBackLeavers()
+		end := m.host.Clock.Now()
+		m.report.Phases[phase], mark = end.Sub(mark), end
+	}
+	m.report.Duration = mark.Sub(start)
+}
+
+// advance sets the tick's time, and says whether its replication phase is due.
+func (m *Map) advance(now owner.Time) (replicate bool) {
+	tick, interval := m.World.Tick.Duration, m.World.ReplicationInterval.Duration
+	deadline := m.onGrid(now)
+	m.report = TickReport{Short: deadline <= m.lastTick}
+	if m.report.Short || m.parked {
+		m.now = max(m.now, now)
+	} else {
+		m.now = max(m.now, deadline)
+		m.report.Lateness = now.Sub(m.lastTick.Add(tick))
+		m.report.Skipped = int(m.report.Lateness / tick)
+	}
+	if m.report.Short {
+		return false
+	}
+	replicate = deadline.Sub(m.grid)/interval > m.lastTick.Sub(m.grid)/interval
+	m.lastTick, m.awake = deadline, false
+	m.ticks++
+	m.nextTick.Store(int64(deadline.Add(tick)))
+	return replicate
+}
+
+// onGrid returns the latest deadline that is not after t.
+func (m *Map) onGrid(t owner.Time) owner.Time { return t.Add(-(t.Sub(m.grid) % m.World.Tick.Duration)) }
+
+func (m *Map) endReplication(replicated bool) {
+	if replicated {
+		m.signals, m.signalBytes = m.signals[:0], m.signalBytes[:0]
+	}
+	if m.entries {
+		m.entries = false
+		m.runAll(m.rules.greeted)
+	}
+}
+
+func (m *Map) runAll(hooks []hook[func(*Map)]) {
+	for _, hook := range hooks {
+		m.run(hook.site, nil, func() { hook.run(m) })
+	}
+}
+
+func (m *Map) nextDeadline() owner.Time {
+	next := owner.Time(m.nextTick.Load())
+	m.parked = !m.awake && !m.unreplicated && m.turns.Len()+m.events.Len()+len(m.dirty) == 0 &&
+		(!m.rules.restless || len(m.players) == 0)
+	if !m.parked {
+		return next
+	}
+	timer := m.wheel.Next()
+	if timer == owner.Never {
+		return timer
+	}
+	return max(next, m.onGrid(timer.Add(m.World.Tick.Duration-1)))
+}

@@ -1,0 +1,155 @@
+// Package creatures is the seam that fills a map's spawn areas from
+// creatures.toml and has the creatures wander. Those that no player is near are
+// dormant and cost nothing. Another rule can take one over and lead it.
+package creatures
+
+import (
+	"strings"
+
+	"github.com/tickhold/tickhold/configs"
+	"github.com/tickhold/tickhold/configs/layout"
+	"github.com/tickhold/tickhold/configs/terrain"
+	"github.com/tickhold/tickhold/ecs"
+	"github.com/tickhold/tickhold/systems/appearance"
+	"github.com/tickhold/tickhold/systems/positions"
+)
+
+// placementTries is how many random points of an area are tried before the nearest free one is taken.
+const placementTries = 8
+
+// Species is one entry of creatures.toml.
+type Species struct {
+	Name  string  `toml:"name" json:"name" required:"true"`
+	Label string  `toml:"label" json:"label"`
+	Shape string  `toml:"shape" json:"shape"`
+	Color string  `toml:"color" json:"color"`
+	Size  float32 `toml:"size" json:"size" default:"1" min:"0.1" max:"16"`
+	Speed float32 `toml:"speed" json:"-" min:"0" max:"100"` // when wandering, in units per second
+}
+
+// Creature is the component of a creature.
+type Creature struct {
+	Species int          // an index in [Creatures.Species]
+	Area    terrain.Rect // where it wanders
+	Home    terrain.Point
+
+	state state
+	timer ecs.TimerID
+	route route
+}
+
+// Dormant says whether the creature is resting because no player is near.
+func (c *Creature) Dormant() bool { return c.state == dormant }
+
+// Walking says whether the creature is on its way somewhere.
+func (c *Creature) Walking() bool { return c.route.next < c.route.count }
+
+// Creatures is the seam.
+type Creatures struct {
+	Creature *ecs.Component[Creature]
+	// Kind is the components that creatures spawn with. Other seams add theirs.
+	Kind *ecs.Kind
+	// Spawned lets other seams fill in their components.
+	Spawned *ecs.Hook[ecs.Entity]
+	Species []Species
+
+	byName    map[string]int
+	positions *positions.Positions
+	looks     *appearance.Looks
+	watcher   *ecs.Component[watcher]
+	herd      ecs.State[herd]
+	restless  ecs.Timer
+}
+
+// Install returns the seam, and adds it to the rules on first use.
+func Install(r *ecs.Rules) *Creatures {
+	return ecs.Once(r, func() *Creatures {
+		s := &Creatures{
+			Creature:  ecs.NewComponent[Creature](r),
+			Spawned:   ecs.NewHook[ecs.Entity](r),
+			positions: positions.Install(r),
+			looks:     appearance.Install(r),
+			watcher:   ecs.NewComponent[watcher](r),
+			herd:      ecs.NewState[herd](r, nil),
+		}
+		s.Kind = ecs.NewKind(s.Creature, s.looks.Appearance)
+		s.positions.Equip(s.Kind)
+		r.Players.Add(s.watcher)
+		s.load(r)
+		s.restless = ecs.NewTimer(r, "wander", s.wander)
+		r.OnOpen("creatures", s.populate)
+		r.System(ecs.System{Name: "creatures", Phase: ecs.Updates, Parks: true, Run: s.update})
+		return s
+	})
+}
+
+func (s *Creatures) load(r *ecs.Rules) {
+	var file struct {
+		Species []Species `toml:"creature" max:"65535"`
+	}
+	doc := r.Config.Content("creatures.toml", &file)
+	s.Species = append([]Species{}, file.Species...)
+	s.byName = configs.Index(doc, "creature", s.Species, func(c Species) string { return strings.ToLower(c.Name) })
+	r.Publish("creatures", s.Species)
+	r.OnCheck(func() {
+		for _, world := range r.Config.Worlds {
+			for i := 0; world.Layout != nil && i < len(world.Layout.Spawns); i++ {
+				if spawn := world.Layout.Spawns[i]; s.Find(spawn.Creature) < 0 {
+					r.Fail("%s: creatures.toml has no creature called %q", spawn.Source, spawn.Creature)
+				}
+			}
+		}
+	})
+}
+
+// Find returns the index of a species by its name in any letter case, or -1.
+func (s *Creatures) Find(name string) int {
+	if index, ok := s.byName[strings.ToLower(name)]; ok {
+		return index
+	}
+	return -1
+}
+
+func (s *Creatures) populate(m *ecs.Map) {
+	for _, spawn := range m.World.Layout.Spawns {
+		species := s.Find(spawn.Creature)
+		for range spawn.Count {
+			s.Spawn(m, species, spawn.Area)
+		}
+	}
+}
+
+// Spawn makes a creature at a free place in an area.
+func (s *Creatures) Spawn(m *ecs.Map, species int, area terrain.Rect) ecs.Entity {
+	at := freePlace(m, m.World.Layout, area)
+	e := m.Spawn(s.Kind)
+	position := s.positions.Position.Get(m, e)
+	position.MoveTo(m, at)
+	position.Facing = uint8(m.Rand.Uint32())
+	s.positions.SetBaseSpeed(m, e, s.Species[species].Speed)
+	s.looks.Appearance.Get(m, e).Creature = uint16(species + 1)
+	s.Creature.Set(m, e, Creature{Species: species, Area: area, Home: at})
+	if s.watched(m, at) {
+		s.rest(m, e, s.Creature.Get(m, e))
+	}
+	m.KeepAwake()
+	return s.Spawned.Run(m, e)
+}
+
+func freePlace(m *ecs.Map, ground *layout.Layout, area terrain.Rect) terrain.Point {
+	at := positions.Between(area.Min, area.Max, 0.5)
+	for try := 0; try < placementTries && area.Min.Distance(area.Max) > 1.5; try++ {
+		if point := randomPoint(m, area); ground.Terrain.Passable(point) {
+			return point
+		}
+	}
+	at, _ = ground.Terrain.Nearest(at)
+	return at
+}
+
+func randomPoint(m *ecs.Map, area terrain.Rect) terrain.Point {
+	return terrain.Point{
+		X: area.Min.X + m.Rand.Float32()*(area.Max.X-area.Min.X),
+		Y: area.Min.Y + m.Rand.Float32()*(area.Max.Y-area.Min.Y),
+	}
+}

@@ -1,0 +1,80 @@
+package creatures
+
+import (
+	"github.com/tickhold/tickhold/configs/terrain"
+	"github.com/tickhold/tickhold/ecs"
+	"github.com/tickhold/tickhold/systems/positions"
+)
+
+// maxTurns is how much of a path a creature remembers. Whoever leads it asks again when it stops short.
+const maxTurns = 6
+
+type route struct {
+	turns       [maxTurns]terrain.Point
+	next, count uint8
+}
+
+func (r *route) walk(m *ecs.Map, position *positions.Position, distance float32) {
+	for r.next < r.count {
+		turn := r.turns[r.next]
+		leg := position.Distance(turn)
+		if leg > distance {
+			// Rounding can put a point of a leg that grazes a corner just inside it.
+			if to := positions.Between(position.Point, turn, distance/leg); m.World.Layout.Terrain.Passable(to) {
+				position.MoveTo(m, to)
+			} else {
+				r.count = 0
+			}
+			return
+		}
+		distance -= leg
+		position.MoveTo(m, turn)
+		if r.next++; r.next < r.count {
+			position.Face(r.turns[r.next])
+		}
+	}
+}
+
+func (s *Creatures) setOut(m *ecs.Map, c *Creature, position *positions.Position, turns ...terrain.Point) {
+	c.route.next, c.route.count = 0, uint8(copy(c.route.turns[:], turns))
+	if len(turns) > 0 {
+		position.Face(turns[0])
+		s.herd.Of(m).walking = true
+		m.KeepAwake()
+	}
+}
+
+// Halt takes a creature over and stops it, until [Creatures.Release].
+func (s *Creatures) Halt(m *ecs.Map, e ecs.Entity) {
+	if c := s.Creature.Get(m, e); c != nil {
+		m.Cancel(c.timer)
+		c.state, c.route.count = led, 0
+	}
+}
+
+// Lead takes a creature over and sends it towards a point, within the tick's
+// budget for paths. After [terrain.Partial] it stops short or stands, so ask again.
+func (s *Creatures) Lead(m *ecs.Map, e ecs.Entity, to terrain.Point) terrain.PathResult {
+	c, herd := s.Creature.Get(m, e), s.herd.Of(m)
+	if c == nil {
+		return terrain.Unreachable
+	}
+	s.Halt(m, e)
+	position, ground := s.positions.Position.Get(m, e), m.World.Layout.Terrain
+	if ground.Walkable(position.Point, to) {
+		s.setOut(m, c, position, to)
+		return terrain.Found
+	}
+	path, result := ground.Path(position.Point, to, &herd.pathBudget, herd.path[:0])
+	s.setOut(m, c, position, path...)
+	return result
+}
+
+// Release lets a creature that was taken over wander again.
+func (s *Creatures) Release(m *ecs.Map, e ecs.Entity) {
+	if c := s.Creature.Get(m, e); c != nil && c.state == led {
+		c.route.count = 0
+		s.positions.SetBaseSpeed(m, e, s.Species[c.Species].Speed)
+		s.rest(m, e, c)
+	}
+}

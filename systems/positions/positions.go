@@ -1,0 +1,76 @@
+// Package positions is the seam that says where things are: the [Position]
+// component, the checks on a client's movement, zones, gates and warps, and
+// the search for what is near a point.
+package positions
+
+import (
+	"math"
+
+	"github.com/tickhold/tickhold/configs/terrain"
+	"github.com/tickhold/tickhold/ecs"
+	"github.com/tickhold/tickhold/gateway/wire"
+)
+
+// Position is where an entity stands, in units. A rule may change a creature's
+// in place, and moves a player with [Positions.Teleport] or [Positions.Push].
+type Position struct {
+	terrain.Point
+	Z      float32
+	Facing uint8 // in 256ths of a turn, from +x towards +y
+}
+
+// Face turns the position towards a point.
+func (p *Position) Face(to terrain.Point) {
+	if to != p.Point {
+		turns := math.Atan2(float64(to.Y-p.Y), float64(to.X-p.X)) / (2 * math.Pi)
+		p.Facing = uint8(int(math.Round(turns * 256)))
+	}
+}
+
+// MoveTo puts the position on the ground at a point.
+func (p *Position) MoveTo(m *ecs.Map, to terrain.Point) {
+	p.Point, p.Z = to, m.World.Layout.Terrain.Height(to)
+}
+
+// Positions is the seam.
+type Positions struct {
+	Position *ecs.Component[Position]
+	// Place is the saved section.
+	Place *ecs.Section[Place]
+	// Departure lets a rule refuse a journey, or choose the instance that it leads to.
+	Departure *ecs.Hook[Departure]
+
+	rules        *ecs.Rules
+	mover        *ecs.Component[mover]
+	pace         *ecs.Component[pace]
+	speed        *ecs.Component[wire.Speed]
+	speedSources int
+	place        ecs.Sender[wire.Place]
+	indexes      ecs.State[indexes]
+	zoneEntered  *ecs.Event[ZoneEntered]
+}
+
+// Install returns the seam, and adds it to the rules on first use.
+func Install(r *ecs.Rules) *Positions {
+	return ecs.Once(r, func() *Positions {
+		s := &Positions{
+			Position:    ecs.NewComponent[Position](r),
+			Departure:   ecs.NewHook[Departure](r),
+			rules:       r,
+			mover:       ecs.NewComponent[mover](r),
+			pace:        ecs.NewComponent[pace](r),
+			speed:       ecs.NewComponent[wire.Speed](r).Replicate(ecs.OwnerOnly),
+			place:       ecs.NewSender[wire.Place](r),
+			indexes:     ecs.NewState[indexes](r, nil),
+			zoneEntered: ecs.NewEvent[ZoneEntered](r),
+		}
+		r.Players.Add(s.Position, s.mover, s.pace, s.speed)
+		s.installPlace(r)
+		s.installMovement(r)
+		s.installTravel(r)
+		return s
+	})
+}
+
+// Equip gives a kind of entity a position and a speed.
+func (s *Positions) Equip(kind *ecs.Kind) { kind.Add(s.Position, s.pace) }

@@ -1,0 +1,87 @@
+package positions
+
+import (
+	"github.com/tickhold/tickhold/ecs"
+	"github.com/tickhold/tickhold/gateway/wire"
+)
+
+const (
+	maxSpeedSources = 8
+	maxSpeed        = 1000 // units per second
+)
+
+// pace keeps each rule's factor apart, so that one ending its effect leaves the others' alone.
+type pace struct {
+	base    float32
+	changes [maxSpeedSources]float32 // each factor less 1, so that the zero value changes nothing
+}
+
+func (p *pace) speed() float32 {
+	speed := p.base
+	for _, change := range p.changes {
+		speed *= 1 + change
+	}
+	if !(speed > 0) {
+		return 0
+	}
+	return min(speed, maxSpeed)
+}
+
+// SpeedSource is one rule's say in how fast entities walk.
+type SpeedSource struct {
+	seam  *Positions
+	index int
+}
+
+// NewSpeedSource declares a source. There may be eight.
+func (s *Positions) NewSpeedSource() SpeedSource {
+	if s.speedSources == maxSpeedSources {
+		s.rules.Fail("there may be at most %d sources of speed", maxSpeedSources)
+		return SpeedSource{s, 0}
+	}
+	s.speedSources++
+	return SpeedSource{s, s.speedSources - 1}
+}
+
+// Scale sets the source's factor for an entity: 1 for no change, 0 to hold it still. It lasts until the entity leaves the map.
+func (source SpeedSource) Scale(m *ecs.Map, e ecs.Entity, factor float32) {
+	if pace := source.seam.pace.Get(m, e); pace != nil {
+		pace.changes[source.index] = factor - 1
+		source.seam.applySpeed(m, e, pace.speed())
+	}
+}
+
+// SetBaseSpeed sets the speed that the sources scale, in units per second.
+func (s *Positions) SetBaseSpeed(m *ecs.Map, e ecs.Entity, speed float32) {
+	if pace := s.pace.Get(m, e); pace != nil {
+		pace.base = speed
+		s.applySpeed(m, e, pace.speed())
+	}
+}
+
+// Speed returns how fast an entity may walk, in units per second.
+func (s *Positions) Speed(m *ecs.Map, e ecs.Entity) float32 {
+	if pace := s.pace.Get(m, e); pace != nil {
+		return pace.speed()
+	}
+	return 0
+}
+
+func (s *Positions) applySpeed(m *ecs.Map, e ecs.Entity, speed float32) {
+	told := s.speed.Get(m, e)
+	if told == nil || told.UnitsPerSecond == speed {
+		return
+	}
+	v, was := s.mover.Get(m, e), told.UnitsPerSecond
+	if was > 0 {
+		v.earn(m, was)
+	}
+	if v.earnedAt = m.Now(); speed < was {
+		if m.Now() >= v.oldSpeedUntil {
+			v.oldSpeed = 0
+		}
+		v.oldSpeed, v.oldSpeedUntil = max(v.oldSpeed, was), m.Now().Add(m.Config().Maps.MoveBurst.Duration)
+	}
+	*told = wire.Speed{UnitsPerSecond: speed}
+	m.KeepAwake()
+}

@@ -1,0 +1,121 @@
+package positions
+
+import (
+	"github.com/tickhold/tickhold/configs"
+	"github.com/tickhold/tickhold/configs/layout"
+	"github.com/tickhold/tickhold/configs/terrain"
+	"github.com/tickhold/tickhold/ecs"
+	"github.com/tickhold/tickhold/gateway/wire"
+)
+
+// ErrNoSuchPlace refuses a journey to somewhere that the content does not have.
+var ErrNoSuchPlace = wire.Refusal("no_such_place", "There is no such place.")
+
+// Departure is a journey that a player is about to make by gate, warp or rule.
+type Departure struct {
+	Player ecs.Entity
+	To     Spot
+	// Request is the opcode that asked for it: Move for a gate, Warp for a warp.
+	Request wire.Opcode
+	// Key says who shares an instance, or wants to share a copy of an open
+	// world. It starts as the character's id.
+	Key string
+	// Refusal, if a rule sets it, keeps the player where it is.
+	Refusal error
+}
+
+// SeatWanted asks the realm for a seat on a map of another world. It is answered by [SeatAnswer].
+type SeatWanted struct {
+	Character string
+	To        Spot
+	Key       string
+	Request   wire.Opcode
+}
+
+// SeatAnswer lets a character go, or says why it stays.
+type SeatAnswer struct {
+	SeatWanted
+	Instance string
+	Refusal  error
+}
+
+// Urgent puts the message on the lane that is never full.
+func (SeatWanted) Urgent() {}
+
+func (s *Positions) installTravel(r *ecs.Rules) {
+	type warpInfo struct {
+		Name  string `json:"name"`
+		Label string `json:"label"`
+	}
+	warps := []warpInfo{}
+	for _, warp := range r.Config.Warps {
+		warps = append(warps, warpInfo{warp.Name, warp.Label})
+	}
+	r.Publish("warps", warps)
+	ecs.Handle(r, func(m *ecs.Map, p *ecs.Player, request *wire.Warp) error {
+		warp := r.Config.Warp(request.Name)
+		if warp == nil {
+			return ErrNoSuchPlace
+		}
+		return s.Travel(m, p, layout.Destination{World: warp.World, Start: warp.Start}, request.Spec().Op)
+	})
+	ecs.Receive(r, s.depart)
+}
+
+func (s *Positions) stepOnGate(m *ecs.Map, p *ecs.Player, v *mover, at terrain.Point) error {
+	was := v.gate
+	if v.gate = m.World.Layout.GateAt(at); v.gate == was || v.gate < 0 {
+		return nil
+	}
+	return s.Travel(m, p, m.World.Layout.Gates[v.gate].To, wire.Move{}.Spec().Op)
+}
+
+// Travel sends a player to a destination, on this map if it is in this world.
+// If the realm has no seat there, the player stays and the request is refused.
+func (s *Positions) Travel(m *ecs.Map, p *ecs.Player, to layout.Destination, request wire.Opcode) error {
+	world := m.World
+	if to.World != "" {
+		world = m.Config().World(to.World)
+	}
+	found := world != nil
+	if found && (to.Start != "" || to.At == terrain.Point{}) {
+		to.At, found = world.Layout.Start(to.Start)
+	}
+	if !found {
+		return ErrNoSuchPlace
+	}
+	if s.mover.Get(m, p.Entity).travelling || p.Leaving() {
+		return wire.ErrNotNow
+	}
+	trip := s.Departure.Run(m, Departure{Player: p.Entity, To: SpotAt(world.Name, to.At), Request: request, Key: p.Character})
+	switch {
+	case trip.Refusal != nil:
+		return trip.Refusal
+	case trip.To.World == m.World.Name:
+		s.Teleport(m, p.Entity, trip.To.Point())
+	default:
+		s.mover.Get(m, p.Entity).travelling = true
+		m.Post(SeatWanted{p.Character, trip.To, trip.Key, request})
+	}
+	return nil
+}
+
+func (s *Positions) depart(m *ecs.Map, p *ecs.Player, answer SeatAnswer) {
+	v := s.mover.Get(m, p.Entity)
+	if v.travelling = false; answer.Refusal != nil {
+		p.Session.Refuse(answer.Request, answer.Refusal)
+		return
+	}
+	if p.Leaving() {
+		return
+	}
+	place := s.Place.Of(p.Stored)
+	switch {
+	case answer.Instance == "":
+		place.Origin = Spot{}
+	case m.World.Kind == configs.KindOpen:
+		place.Origin = SpotAt(m.World.Name, s.Position.Get(m, p.Entity).Point)
+	}
+	place.Spot, place.Instance, place.Zone, v.departed = answer.To, answer.Instance, 0, true
+	p.HandBack(ecs.Moving)
+}

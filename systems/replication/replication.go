@@ -1,0 +1,139 @@
+// Package replication is the seam that keeps each client's view up to date.
+//
+// At each flush it encodes every changed entity once, and each viewer copies
+// those bytes. A viewer's list of entities is mirrored by its client, so updates
+// carry no ids. Rules choose what is sent with [ecs.Component.Replicate],
+// [ecs.NewSignal] and [ecs.Component.Hides], and never call this package.
+package replication
+
+import (
+	"github.com/tickhold/tickhold/configs/terrain"
+	"github.com/tickhold/tickhold/ecs"
+	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/systems/positions"
+)
+
+const (
+	// Each view is chosen anew at every fourth flush, and at once when something appears near it.
+	refreshEvery = 4
+	// jump is the distance, in units per flush, from which a move counts as a teleport.
+	jump = 4
+	// maxEnterBytes bounds one snapshot's new entities; the rest enter at the next flush.
+	maxEnterBytes = 48 << 10
+)
+
+// replicator is one map's state.
+type replicator struct {
+	m         *ecs.Map
+	positions *positions.Positions
+	public    []*column
+	private   []*ecs.Part
+
+	hot     []hotSlot // by entity index, like cold
+	cold    []coldSlot
+	viewers []*viewer
+	index   positions.Index
+	players positions.Index
+
+	flushes     uint32
+	unsettled   int  // flushes until every view has been chosen since the last change
+	interrupted bool // a flush has begun and not ended
+	stirred     []terrain.Point
+	newcomers   []*viewer
+	mark        uint32
+
+	updates, enters []byte // this flush's records, shared by all viewers
+	nextSignal      []int32
+	signalled       []uint32
+	parts           wire.Parts
+	writer          wire.SnapshotWriter
+	packed          []byte
+	near            []positions.Neighbour
+	candidates      []candidate
+}
+
+// Install adds the seam to the rules.
+func Install(r *ecs.Rules) {
+	seam := positions.Install(r)
+	state := ecs.NewState(r, func(m *ecs.Map) *replicator {
+		rep := &replicator{m: m, positions: seam}
+		for _, part := range r.Parts() {
+			switch {
+			case part.Event:
+			case part.OwnerOnly:
+				rep.private = append(rep.private, part)
+			default:
+				rep.public = append(rep.public, newColumn(part))
+			}
+		}
+		return rep
+	})
+	r.OnEnter("replication", func(m *ecs.Map, p *ecs.Player) { state.Of(m).join(p) })
+	r.OnLeave("replication", func(m *ecs.Map, p *ecs.Player) { state.Of(m).leave(p) })
+	r.AfterEntries("replication", func(m *ecs.Map) { state.Of(m).greet() })
+	r.System(ecs.System{Name: "replication", Phase: ecs.Replication, Parks: true, Run: func(m *ecs.Map) { state.Of(m).flush() }})
+}
+
+func (r *replicator) flush() {
+	if len(r.viewers) == 0 {
+		r.stirred = r.stirred[:0]
+		return
+	}
+	if r.interrupted {
+		// A panic left the baselines ahead of some clients.
+		r.unchainSignals()
+		for _, v := range r.viewers {
+			r.forget(v)
+		}
+	}
+	r.interrupted = true
+	r.scan()
+	r.stir()
+	for i, v := range r.viewers {
+		r.send(v, (uint32(i)+r.flushes)%refreshEvery == 0)
+	}
+	r.unchainSignals()
+	r.interrupted = false
+	if r.unsettled > 0 {
+		r.unsettled--
+		r.m.KeepAwake()
+	}
+}
+
+// greet gives newcomers their first snapshot between two flushes, from the baselines as they stand.
+func (r *replicator) greet() {
+	// With nobody else to keep in step, the baselines may be old or missing, and are free to move.
+	if len(r.newcomers) == len(r.viewers) && len(r.viewers) > 0 && r.viewers[0].fresh {
+		r.flush()
+	}
+	for _, v := range r.newcomers {
+		if v.fresh && r.m.Alive(v.entity) {
+			r.send(v, true)
+		}
+	}
+	clear(r.newcomers)
+	r.newcomers = r.newcomers[:0]
+}
+
+// stir has the views near anything that has appeared chosen in this flush.
+func (r *replicator) stir() {
+	if len(r.stirred) == 0 {
+		return
+	}
+	r.players.Reset()
+	everyone := len(r.stirred) > len(r.viewers)/2
+	for _, v := range r.viewers {
+		v.stale = v.stale || everyone
+		r.players.Add(v.entity, r.cold[v.entity.ID()].at)
+	}
+	if !everyone {
+		r.players.Build(r.m)
+		for _, at := range r.stirred {
+			r.near = r.players.Near(r.near[:0], at, r.m.World.ViewRadius)
+			for _, neighbour := range r.near {
+				r.cold[neighbour.Entity.ID()].viewer.stale = true
+			}
+		}
+	}
+	r.stirred = r.stirred[:0]
+}
