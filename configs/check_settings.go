@@ -5,8 +5,10 @@ import (
 	"net"
 	"net/netip"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 func (k checker) settings() {
@@ -23,6 +25,9 @@ func (k checker) settings() {
 		setting{"gateway.skip_backlog", s.Gateway.SkipBacklog}, "less than", setting{"gateway.max_backlog", s.Gateway.MaxBacklog})
 	k.related(s.Maps.StallAfter.Duration < s.Maps.GiveUpAfter.Duration,
 		setting{"maps.stall_after", s.Maps.StallAfter}, "less than", setting{"maps.give_up_after", s.Maps.GiveUpAfter})
+	if strings.ContainsFunc(s.Store.Data, unicode.IsControl) {
+		k.Faultf("store.data", `expected a folder, got %s; in a path, write / or use 'single quotes'`, quote(s.Store.Data))
+	}
 	if !s.Accounts.Guests && !s.Accounts.Passwords {
 		k.Faultf("accounts.passwords", "nobody could log in; expected this or accounts.guests to be true")
 	}
@@ -39,19 +44,34 @@ func (k checker) related(agree bool, a setting, relation string, b setting) {
 		return
 	}
 	at := k.find(a.path)
-	if _, isDefault := at.value.(table); isDefault {
-		at = k.find(b.path)
+	if other := k.find(b.path); k.isDefault(at) && !k.isDefault(other) {
+		at = other
 	}
 	k.report.at(at, "", fmt.Sprintf("%s (%v) must be %s %s (%v)", a.path, a.value, relation, b.path, b.value))
 }
 
+// isDefault says whether find, for want of a key that the user set, gave a table or the demo's line.
+func (k checker) isDefault(n *node) bool {
+	_, isTable := n.value.(table)
+	return isTable || n.from == k.cfg.demo
+}
+
+// pace checks [maps], or a world. A fault that a world only inherits is not repeated.
 func (k checker) pace(table string, p Pace) {
-	tick, budget := setting{table + ".tick", p.Tick}, k.cfg.Maps.NormalDrainBudget
-	k.related(p.Tick.Duration > 0 && p.ReplicationInterval.Duration%p.Tick.Duration == 0,
-		setting{table + ".replication_interval", p.ReplicationInterval}, "a multiple of", tick)
-	k.related(p.Tick.Duration >= budget.Duration, tick, "at least", setting{"maps.normal_drain_budget", budget})
-	k.related(p.ViewMargin <= p.ViewRadius,
-		setting{table + ".view_margin", p.ViewMargin}, "at most", setting{table + ".view_radius", p.ViewRadius})
+	shared, isWorld := k.cfg.Maps, table != "maps"
+	tick := setting{table + ".tick", p.Tick}
+	if !isWorld || p.Tick != shared.Tick || p.ReplicationInterval != shared.ReplicationInterval {
+		k.related(p.Tick.Duration > 0 && p.ReplicationInterval.Duration%p.Tick.Duration == 0,
+			setting{table + ".replication_interval", p.ReplicationInterval}, "a multiple of", tick)
+	}
+	if !isWorld || p.Tick != shared.Tick {
+		k.related(p.Tick.Duration >= shared.NormalDrainBudget.Duration,
+			tick, "at least", setting{"maps.normal_drain_budget", shared.NormalDrainBudget})
+	}
+	if !isWorld || p.ViewRadius != shared.ViewRadius || p.ViewMargin != shared.ViewMargin {
+		k.related(p.ViewMargin <= p.ViewRadius,
+			setting{table + ".view_margin", p.ViewMargin}, "at most", setting{table + ".view_radius", p.ViewRadius})
+	}
 }
 
 func (k checker) listeners() {
@@ -97,7 +117,7 @@ func (k checker) redis() {
 		return
 	}
 	u, err := url.Parse(k.cfg.Store.Redis)
-	if err != nil || u.Opaque != "" || u.Fragment != "" || !strings.HasPrefix(u.Scheme, "redis") && u.Scheme != "unix" {
+	if err != nil || u.Opaque != "" || u.Fragment != "" || !slices.Contains([]string{"redis", "rediss", "unix"}, u.Scheme) {
 		k.Faultf("store.redis", "expected a URL such as redis://user:password@host:6379/0, "+
 			"with special characters in the password percent-encoded")
 	}

@@ -1,6 +1,7 @@
 package configs
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"regexp"
@@ -14,9 +15,7 @@ func (k checker) worlds() {
 	seen, prewarmed := map[string]string{}, 0
 	for _, w := range k.cfg.Worlds {
 		at := k.entryName("worlds", w.Name, seen)
-		if w.Pace != k.cfg.Maps.Pace {
-			k.pace(at, w.Pace)
-		}
+		k.pace(at, w.Pace)
 		prewarmed += w.Prewarm
 		if w.Kind == KindInstance && w.Prewarm > 0 {
 			k.Faultf(at+".prewarm", "an instance opens when it is entered; expected 0")
@@ -25,6 +24,7 @@ func (k checker) worlds() {
 		}
 		switch {
 		case w.hasGround():
+			k.startsFromCode(w)
 			for i := range w.Layout.Gates {
 				k.gate(w, &w.Layout.Gates[i])
 			}
@@ -39,6 +39,15 @@ func (k checker) worlds() {
 
 func (w *World) hasGround() bool { return w.Layout != nil && w.Layout.Terrain != nil }
 
+// startsFromCode does for a game's own layout what loading does for a Tiled map.
+func (k checker) startsFromCode(w *World) {
+	for _, start := range w.Layout.Starts {
+		if w.Map == "" && !w.Layout.Terrain.Passable(start.At) {
+			k.Faultf("worlds."+w.Name, "the arrival point %s at (%v, %v) is not passable", quote(start.Name), start.At.X, start.At.Y)
+		}
+	}
+}
+
 func (k checker) worldNames() []string {
 	names := make([]string, len(k.cfg.Worlds))
 	for i, w := range k.cfg.Worlds {
@@ -49,10 +58,7 @@ func (k checker) worldNames() []string {
 
 func (k checker) gate(from *World, g *layout.Gate) {
 	fault := func(format string, args ...any) {
-		source := g.Source
-		if source == "" {
-			source = fmt.Sprintf("world %s: gate %s", from.Name, quote(g.Name))
-		}
+		source := cmp.Or(g.Source, "world "+from.Name+": gate "+quote(g.Name))
 		k.report.add(fmt.Errorf("%s: %s", source, fmt.Sprintf(format, args...)))
 	}
 	matches := k.destinations(from, g.To.World)
@@ -73,7 +79,7 @@ func (k checker) gate(from *World, g *layout.Gate) {
 			fault("dest_name: %s", problem)
 		}
 	case !to.Layout.Terrain.Passable(g.To.At):
-		fault("dest_x and dest_y (%v, %v) are blocked or outside world %s", g.To.At.X, g.To.At.Y, to.Name)
+		fault("dest_x and dest_y (%d, %d) are blocked or outside world %s", int(g.To.At.X), int(g.To.At.Y), to.Name)
 	}
 }
 
@@ -170,7 +176,7 @@ func (k checker) factions() {
 			}
 			named[p.Name] = true
 			if w := k.place(at, p.World, &p.Start); w != nil && w.Held {
-				k.Warnf(at+".world", "world %s is held, so characters that start here cannot enter", w.Name)
+				k.Warnf("worlds."+w.Name+".held", "world %s is held, so new %s characters that start at %s cannot enter", w.Name, f.Name, quote(p.Name))
 			}
 		}
 	}

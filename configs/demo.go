@@ -3,6 +3,10 @@ package configs
 import (
 	"embed"
 	"io/fs"
+	"slices"
+	"sync"
+
+	"github.com/tickhold/tickhold/configs/layout"
 )
 
 //go:embed demo
@@ -32,4 +36,22 @@ func readDemo() (root *node, content location, err error) {
 	content = file.parent().join(realm["content"].value.(string))
 	delete(realm, "content")
 	return root, content, nil
+}
+
+// demoLayouts keeps the demo's maps by file, because tests load the demo by the hundred.
+var demoLayouts sync.Map
+
+// demoLayout returns a layout whose places are the caller's to change.
+func demoLayout(file string) (*layout.Layout, []error) {
+	cached, ok := demoLayouts.Load(file)
+	if !ok {
+		loaded, faults := layout.Load(Demo(), file, layout.Conventions{})
+		if len(faults) > 0 {
+			return loaded, faults
+		}
+		cached, _ = demoLayouts.LoadOrStore(file, loaded)
+	}
+	l := *cached.(*layout.Layout)
+	l.Starts, l.Spawns, l.Zones, l.Gates = slices.Clone(l.Starts), slices.Clone(l.Spawns), slices.Clone(l.Zones), slices.Clone(l.Gates)
+	return &l, nil
 }

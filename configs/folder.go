@@ -46,25 +46,21 @@ func (l location) join(name string) location {
 	return l
 }
 
-// rooted returns l as a name in an fs.FS. On disk that is the whole volume, so
-// that a map can refer to a tileset in a folder above its own.
-func (l location) rooted() (fs.FS, string, error) {
+// disk opens any path that the system does. Unlike os.DirFS it has no root, so
+// a map can use a tileset in a folder above it, and messages show real paths.
+type disk struct{}
+
+func (disk) Open(name string) (fs.File, error) { return os.Open(name) }
+
+func (l location) inFS() (fsys fs.FS, name string) {
 	if l.fsys != nil {
-		return l.fsys, l.path, nil
+		return l.fsys, l.path
 	}
-	absolute, err := filepath.Abs(l.path)
-	if err != nil {
-		return nil, "", err
-	}
-	root := filepath.VolumeName(absolute) + string(filepath.Separator)
-	return os.DirFS(root), path.Clean(filepath.ToSlash(strings.TrimPrefix(absolute, root))), nil
+	return disk{}, filepath.ToSlash(l.path)
 }
 
 func (l location) read() ([]byte, error) {
-	fsys, name, err := l.rooted()
-	if err != nil {
-		return nil, l.failed(err)
-	}
+	fsys, name := l.inFS()
 	file, err := fsys.Open(name)
 	if err != nil {
 		return nil, l.failed(err)
@@ -81,11 +77,7 @@ func (l location) read() ([]byte, error) {
 }
 
 func (l location) list() ([]string, error) {
-	fsys, name, err := l.rooted()
-	if err != nil {
-		return nil, l.failed(err)
-	}
-	entries, err := fs.ReadDir(fsys, name)
+	entries, err := fs.ReadDir(l.inFS())
 	if err != nil {
 		return nil, l.failed(err)
 	}

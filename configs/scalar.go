@@ -80,7 +80,7 @@ func spell(given any, t reflect.Type) (written string, ok bool) {
 	case text:
 		return strings.TrimSpace(string(given)), true
 	case string:
-		return given, quoted
+		return given, true // quotes around a number or a boolean are harmless
 	case bool:
 		return strconv.FormatBool(given), t.Kind() == reflect.Bool
 	case int64:

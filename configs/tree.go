@@ -1,11 +1,13 @@
 package configs
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
@@ -91,15 +93,28 @@ func parse(data []byte, from *origin) (*node, error) {
 	}
 	values := map[string]any{}
 	if err := toml.Unmarshal(data, &values); err != nil {
-		at := node{from: from}
-		if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
-			at.line, _ = syntax.Position()
-		}
-		return nil, fmt.Errorf("%s: not valid TOML: %s", at.place(), strings.TrimPrefix(err.Error(), "toml: "))
+		return nil, syntaxFault(err, data, from)
 	}
 	root := grow(values, from)
 	markLines(root, data)
 	return root, nil
+}
+
+// syntaxFault leaves out the line itself, which can hold a password.
+func syntaxFault(err error, data []byte, from *origin) error {
+	at, problem := node{from: from}, strings.TrimPrefix(err.Error(), "toml: ")
+	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
+		var column int
+		at.line, column = syntax.Position()
+		for range at.line - 1 {
+			_, data, _ = bytes.Cut(data, []byte("\n"))
+		}
+		// The library names only the first byte of such a character.
+		if r, size := utf8.DecodeRune(data[min(column-1, len(data)):]); size > 1 {
+			problem = fmt.Sprintf("unexpected %#U; outside a string, use plain spaces, straight quotes and ASCII", r)
+		}
+	}
+	return fmt.Errorf("%s: not valid TOML: %s", at.place(), problem)
 }
 
 func grow(value any, from *origin) *node {

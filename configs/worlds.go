@@ -68,17 +68,22 @@ func (c *Config) readWorlds() {
 
 func (c *Config) readMap(w *World, worlds *Document) {
 	key := w.Name + ".map"
-	file := worlds.find(key).from.folder.join(w.Map)
-	fsys, name, err := file.rooted()
-	if err == nil {
-		_, err = fs.Stat(fsys, name)
-	}
-	if err != nil {
+	from := worlds.find(key).from
+	file := from.folder.join(w.Map)
+	fsys, name := file.inFS()
+	if info, err := fs.Stat(fsys, name); err != nil {
 		worlds.Faultf(key, "expected a Tiled map: %v", file.failed(err))
+		return
+	} else if info.IsDir() {
+		worlds.Faultf(key, "expected a Tiled map, but %s is a folder", file)
 		return
 	}
 	var faults []error
-	w.Layout, faults = layout.Load(fsys, name, w.Conventions)
+	if from == c.demo && reflect.ValueOf(w.Conventions).IsZero() {
+		w.Layout, faults = demoLayout(name)
+	} else {
+		w.Layout, faults = layout.Load(fsys, name, w.Conventions)
+	}
 	for _, fault := range faults {
 		c.Fault(fault)
 	}
