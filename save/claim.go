@@ -25,7 +25,8 @@ type claim struct {
 
 // Claim makes the caller a record's holder. A present holder is asked to hand it
 // back, and loses it after [HandBackWait]. The record comes without its parcels,
-// which arrive as notices. The errors are [ErrNotFound], [ErrAway] and [ErrBusy].
+// which arrive as notices. The errors are [ErrNotFound], [ErrAway] and [ErrBusy],
+// and [ErrDamaged] or [ErrNewerFormat] for a record that cannot be read.
 func (q *Queue) Claim(key Key, done func(*Handle, Record, error)) {
 	q.admitClaim(&claim{key: key, done: done})
 }
@@ -133,7 +134,7 @@ func (q *Queue) advanceClaims(now owner.Time) error {
 		}
 		q.mu.Unlock()
 	}
-	records, err := q.readRecords(keys)
+	records, faults, err := q.readRecords(keys, q.store.Read)
 	if err != nil {
 		return err
 	}
@@ -144,7 +145,11 @@ func (q *Queue) advanceClaims(now owner.Time) error {
 			return err
 		}
 		q.mu.Lock()
-		q.decide(now, c, records[i], alive)
+		if faults[i] != nil {
+			q.endClaim(c, nil, faults[i])
+		} else {
+			q.decide(now, c, records[i], alive)
+		}
 		q.mu.Unlock()
 	}
 	if added+len(keys) == 0 {

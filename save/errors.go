@@ -11,6 +11,7 @@ var (
 	ErrRevoked   = errors.New("the record is no longer held")
 	ErrClosed    = errors.New("the save queue is closed")
 	ErrInvalid   = errors.New("this cannot be stored")
+	ErrDamaged   = errors.New("stored data is damaged")
 	// ErrNewerFormat marks a store, spill file or section that a newer build wrote.
 	ErrNewerFormat = errors.New("written by a newer build")
 )

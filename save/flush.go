@@ -3,6 +3,7 @@ package save
 import (
 	"context"
 	"fmt"
+	"time"
 )
 
 // flush sends one batch: the one in doubt again, unaltered, or else a new one.
@@ -14,10 +15,12 @@ func (q *Queue) flush() error {
 		return nil
 	}
 	commits := make([]Commit, len(q.inDoubt))
+	timeout := callTimeout
 	for i, w := range q.inDoubt {
 		commits[i] = w.commit
+		timeout += time.Duration(w.commit.size()) * timePerByte
 	}
-	results, err := call(q, callTimeout, func(ctx context.Context) ([]Result, error) { return q.store.Commit(ctx, commits) })
+	results, err := call(q, timeout, func(ctx context.Context) ([]Result, error) { return q.store.Commit(ctx, commits) })
 	if err != nil {
 		return err
 	}
@@ -123,9 +126,7 @@ func (q *Queue) confirm(w *write, result Result, told map[Key]bool) {
 
 // revoke ends a handle that the store has moved past. The lock is held.
 func (q *Queue) revoke(h *Handle) {
-	if h.version != "" {
-		q.due = append(q.due, func() { q.log.Warn("revoked a record that was claimed elsewhere or rolled back", "key", h.key) })
-	}
+	q.due = append(q.due, func() { q.log.Warn("revoked a record that was claimed elsewhere or rolled back", "key", h.key) })
 	h.takeAway()
 	h.failWrites(ErrRevoked)
 	q.forget(h)

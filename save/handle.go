@@ -101,7 +101,7 @@ func (h *Handle) publish(release bool, done func(error)) {
 		return
 	}
 	last := h.lastWrite()
-	if last != nil && last.len()+len(last.waiters) >= MaxUnsent {
+	if last != nil && last.full() {
 		q.reply(done, fmt.Errorf("%w: %w", ErrRevoked, ErrBusy))
 		q.due = append(q.due, func() { q.log.Error("revoked a record with too much unsent", "key", h.key, "limit", MaxUnsent) })
 		h.takeAway()

@@ -15,7 +15,7 @@ const (
 	MaxLoads        = 65536    // keys and names in unanswered claims, creates, reads and lookups
 	MaxClaimsPerKey = 256      // claims and creates in line for one record
 	MaxChanges      = 256      // one handle's unconfirmed commits, past which Handle.Commit is refused
-	MaxUnsent       = 65536    // parcels, tallies, sections and callbacks in one handle's unsent save
+	MaxUnsent       = 65536    // parcels, tallies and sections, or callbacks, in one handle's unsent save
 )
 
 // HandBackWait is how long a claim waits for a holder before it takes the record anyway.
@@ -23,9 +23,10 @@ const HandBackWait = 5 * time.Second
 
 const (
 	batchSize     = 1024    // large, because bbolt pays two syncs a batch
-	batchBytes    = 8 << 20 // so that a batch fits its time-out
+	batchBytes    = 8 << 20 // a batch ends with the commit that passes this
 	callTimeout   = 3 * time.Second
-	probeTimeout  = time.Second // short, because refusals wait while Step is in the store
+	timePerByte   = time.Microsecond // added for a batch, so that a large one on a slow link still lands
+	probeTimeout  = time.Second      // short, because refusals wait while Step is in the store
 	firstBackOff  = 50 * time.Millisecond
 	longestWait   = time.Second
 	leaseTTL      = 6 * time.Second

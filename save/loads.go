@@ -1,7 +1,9 @@
 package save
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/tickhold/tickhold/owner"
@@ -135,15 +137,20 @@ func (q *Queue) read(owner.Time) error {
 		}
 	}
 	q.mu.Unlock()
-	records, err := q.readRecords(keys)
+	records, faults, err := q.readRecords(keys, q.store.Read)
 	if err != nil {
 		return err
 	}
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	for _, r := range batch {
-		q.endRead(r, slices.Clip(records[:len(r.keys)]), nil)
-		records = records[len(r.keys):]
+		n := len(r.keys)
+		if fault := cmp.Or(faults[:n]...); fault != nil {
+			q.endRead(r, nil, fault)
+		} else {
+			q.endRead(r, records[:n:n], nil)
+		}
+		records, faults = records[n:], faults[n:]
 	}
 	q.loads.reads = later
 	return nil
@@ -156,13 +163,25 @@ func (q *Queue) behindSaves(r reading) bool {
 	})
 }
 
-func (q *Queue) readRecords(keys []Key) (records []Record, err error) {
-	for chunk := range slices.Chunk(keys, batchSize) {
-		some, err := call(q, callTimeout, func(ctx context.Context) ([]Record, error) { return q.store.Read(ctx, chunk) })
-		if err != nil {
-			return nil, err
-		}
-		records = append(records, some...)
+// readRecords gives each key a record or a fault. One that is damaged or too new
+// is not an outage, and must not fail the others in its batch.
+func (q *Queue) readRecords(keys []Key, read func(context.Context, []Key) ([]Record, error)) (records []Record, faults []error, err error) {
+	if len(keys) == 0 {
+		return nil, nil, nil
 	}
-	return records, nil
+	if len(keys) <= batchSize {
+		records, err = call(q, callTimeout, func(ctx context.Context) ([]Record, error) { return read(ctx, keys) })
+		if !errors.Is(err, ErrDamaged) && !errors.Is(err, ErrNewerFormat) {
+			return records, make([]error, len(keys)), err
+		}
+		if len(keys) == 1 {
+			q.log.Error("a record cannot be read", "key", keys[0], "error", err)
+			return []Record{{Key: keys[0]}}, []error{err}, nil
+		}
+	}
+	if records, faults, err = q.readRecords(keys[:len(keys)/2], read); err != nil {
+		return nil, nil, err
+	}
+	moreRecords, moreFaults, err := q.readRecords(keys[len(keys)/2:], read)
+	return append(records, moreRecords...), append(faults, moreFaults...), err
 }

@@ -54,7 +54,7 @@ func (q *Queue) fetchParcels(owner.Time) error {
 	for i, h := range batch {
 		keys[i] = h.key
 	}
-	records, err := call(q, callTimeout, func(ctx context.Context) ([]Record, error) { return q.store.Parcels(ctx, keys) })
+	records, _, err := q.readRecords(keys, q.store.Parcels) // one with a fault has no version, so it is revoked
 	if err != nil {
 		return err
 	}

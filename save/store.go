@@ -89,7 +89,7 @@ type Outcome uint8
 // The outcomes of a commit.
 const (
 	Committed Outcome = iota
-	Refused           // the version differs, or a consumed parcel is gone
+	Refused           // the version differs, a consumed parcel is gone, or the record cannot be read
 	NameTaken         // a name or a new record's key is taken: nothing was written, and custody is kept
 )
 
@@ -139,7 +139,8 @@ type Store interface {
 	Parcels(ctx context.Context, keys []Key) ([]Record, error)
 	// Lookup returns the record that each name means, or the empty key.
 	Lookup(ctx context.Context, names []string) ([]Key, error)
-	// Commit applies each commit on its own, in order.
+	// Commit applies each commit on its own, in order. A batch is safe to repeat
+	// if it has at most one commit for each key.
 	Commit(ctx context.Context, commits []Commit) ([]Result, error)
 	// Lease says that a node is alive for the next ttl. A ttl of 0 gives the lease up.
 	Lease(ctx context.Context, node BootID, ttl time.Duration) error

@@ -66,9 +66,13 @@ func (h *Handle) lastWrite() *write {
 	return h.writes[len(h.writes)-1]
 }
 
+func (w *write) open() bool { return !w.sealed && w.change == nil && w.claim == nil }
+
+func (w *write) full() bool { return len(w.waiters) >= MaxUnsent || w.open() && w.len() >= MaxUnsent }
+
 // openWrite returns the write that a save may merge into.
 func (h *Handle) openWrite() *write {
-	if w := h.lastWrite(); w != nil && !w.sealed && w.change == nil && w.claim == nil {
+	if w := h.lastWrite(); w != nil && w.open() {
 		return w
 	}
 	return h.newWrite()

@@ -90,7 +90,7 @@ func (s *store) transact(ctx context.Context, writes bool, f func(tables.Tx) err
 		t := transaction{buckets: map[tables.Table]*bolt.Bucket{}}
 		for _, table := range tables.All {
 			if t.buckets[table] = tx.Bucket([]byte(table)); t.buckets[table] == nil {
-				return fmt.Errorf("%w: it has no %s", codec.ErrDamaged, table)
+				return fmt.Errorf("%w: it has no %s", save.ErrDamaged, table)
 			}
 		}
 		err := f(&t)

@@ -5,16 +5,12 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 
 	"github.com/tickhold/tickhold/save"
 )
-
-// ErrDamaged marks stored bytes that do not have their layout.
-var ErrDamaged = errors.New("stored data is damaged")
 
 // Format is the mark that a store and each of its records carry.
 var Format = strconv.Itoa(save.StoreFormat)
@@ -27,7 +23,7 @@ func CheckFormat(mark string) error {
 	if n, err := strconv.Atoi(mark); err == nil && n > save.StoreFormat {
 		return fmt.Errorf("%w: it has format %d, and this build reads %d", save.ErrNewerFormat, n, save.StoreFormat)
 	}
-	return fmt.Errorf("%w: its format is %.16q", ErrDamaged, mark)
+	return fmt.Errorf("%w: its format is %.16q", save.ErrDamaged, mark)
 }
 
 // CheckCommits refuses a batch with a commit that cannot be stored.
@@ -53,7 +49,7 @@ type reader struct {
 func (r *reader) number() uint64 {
 	value, n := binary.Uvarint(r.rest)
 	if n <= 0 {
-		r.rest, r.err = nil, ErrDamaged
+		r.rest, r.err = nil, save.ErrDamaged
 		return 0
 	}
 	r.rest = r.rest[n:]
@@ -63,7 +59,7 @@ func (r *reader) number() uint64 {
 func (r *reader) field() []byte {
 	n := r.number()
 	if n > uint64(len(r.rest)) {
-		r.rest, r.err = nil, ErrDamaged
+		r.rest, r.err = nil, save.ErrDamaged
 	}
 	if n == 0 || r.err != nil {
 		return nil
@@ -124,7 +120,7 @@ func AppendParcel(b []byte, p *save.Parcel) []byte {
 // Parcels decodes an addressee's stored parcels into copies, oldest first.
 func Parcels(to save.Key, stored [][]byte) (parcels []save.Parcel, err error) {
 	if slices.ContainsFunc(stored, func(b []byte) bool { return len(b) < 8 }) {
-		return nil, ErrDamaged
+		return nil, save.ErrDamaged
 	}
 	slices.SortFunc(stored, func(a, b []byte) int { return cmp.Compare(binary.BigEndian.Uint64(a), binary.BigEndian.Uint64(b)) })
 	parcels = slices.Grow(parcels, len(stored))
@@ -158,5 +154,5 @@ func Tally(of string, b []byte) (save.Tally, error) {
 	case 16:
 		return save.Tally{Of: of, Made: int64(binary.BigEndian.Uint64(b)), Destroyed: int64(binary.BigEndian.Uint64(b[8:]))}, nil
 	}
-	return save.Tally{}, fmt.Errorf("tally %q: %w", of, ErrDamaged)
+	return save.Tally{}, fmt.Errorf("tally %q: %w", of, save.ErrDamaged)
 }

@@ -10,9 +10,9 @@ import (
 )
 
 func apply(tx Tx, c save.Commit) (result save.Result, err error) {
-	record, err := load(tx, c.Key, withSections)
-	if err != nil {
-		return result, err
+	record, unreadable := load(tx, c.Key, withSections)
+	if unreadable != nil {
+		return save.Result{Outcome: save.Refused}, nil //nolint:nilerr // One bad record must not stop the batch.
 	}
 	if record.Version != c.Version { // else it is a repeat, and has succeeded
 		if result.Outcome = judge(tx, &c, record.Version); result.Outcome != save.Committed {
@@ -24,11 +24,7 @@ func apply(tx Tx, c save.Commit) (result save.Result, err error) {
 	}
 	result.ParcelsWait = len(storedParcels(tx, c.Key, 1)) > 0
 	for i := range c.Send {
-		addressee, err := load(tx, c.Send[i].To, headOnly)
-		if err != nil {
-			return result, err
-		}
-		result.Addressees = append(result.Addressees, addressee.Holder)
+		result.Addressees = append(result.Addressees, holder(tx, c.Send[i].To))
 	}
 	return result, nil
 }

@@ -86,11 +86,7 @@ func (s Store) Commit(ctx context.Context, commits []save.Commit) ([]save.Result
 func (s Store) Waiting(ctx context.Context, after save.Key, limit int) (page []save.Addressee, err error) {
 	err = s.Transact(ctx, false, func(tx Tx) error {
 		for key := nextAddressee(tx, after); key != "" && len(page) < limit; key = nextAddressee(tx, key) {
-			record, err := load(tx, key, headOnly)
-			if err != nil {
-				return err
-			}
-			page = append(page, save.Addressee{Key: key, Holder: record.Holder})
+			page = append(page, save.Addressee{Key: key, Holder: holder(tx, key)})
 		}
 		return nil
 	})
@@ -144,7 +140,7 @@ func (s Store) Totals(ctx context.Context) (totals save.Totals, err error) {
 func count(tx Tx, name string, add int) (was int64, err error) {
 	if stored := tx.Get(Meta, name); stored != nil {
 		if was, err = strconv.ParseInt(string(stored), 10, 64); err != nil {
-			return 0, fmt.Errorf("counter %q: %w", name, codec.ErrDamaged)
+			return 0, fmt.Errorf("counter %q: %w", name, save.ErrDamaged)
 		}
 	}
 	if add > 0 {
@@ -183,6 +179,12 @@ const (
 	withSections extent = 1
 	withParcels  extent = 2
 )
+
+// holder is nobody for a record that cannot be read, whose parcels simply wait.
+func holder(tx Tx, key save.Key) save.BootID {
+	record, _ := load(tx, key, headOnly)
+	return record.Holder
+}
 
 func load(tx Tx, key save.Key, want extent) (record save.Record, err error) {
 	var sections []byte

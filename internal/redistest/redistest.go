@@ -1,0 +1,122 @@
+// Package redistest runs a real redis-server on a free loopback port for a test.
+package redistest
+
+import (
+	"bufio"
+	"bytes"
+	"io"
+	"net"
+	"os"
+	"os/exec"
+	"strconv"
+	"testing"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+
+	"github.com/tickhold/tickhold/internal/programs"
+)
+
+const patience = time.Minute
+
+// Server is one redis-server. It is stopped when the test ends.
+type Server struct {
+	t       testing.TB
+	program string
+	dir     string
+	port    string
+	args    []string
+	process *exec.Cmd
+	log     bytes.Buffer
+}
+
+// Start runs a server, or skips the test if there is none. It keeps an append-only
+// file, so its data survives [Server.Stop]. args, such as "--appendonly", "no", override that.
+func Start(t testing.TB, args ...string) *Server {
+	t.Helper()
+	s := &Server{t: t, program: programs.Find(t, "redis-server"), dir: t.TempDir(), args: args}
+	t.Cleanup(s.Stop)
+	// Another process can take the port between our finding it and Redis binding it.
+	for range 5 {
+		listener, err := net.Listen("tcp", "127.0.0.1:0")
+		s.check(err)
+		s.port = strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
+		s.check(listener.Close())
+		if s.launch() {
+			return s
+		}
+	}
+	t.Fatalf("redis-server did not start:\n%s", s.log.Bytes())
+	return nil
+}
+
+// Addr is the server's host and port.
+func (s *Server) Addr() string { return "127.0.0.1:" + s.port }
+
+// URL is the server's redis:// address.
+func (s *Server) URL() string { return "redis://" + s.Addr() }
+
+// Client returns a new client, which is closed when the test ends.
+func (s *Server) Client() *redis.Client {
+	client := redis.NewClient(&redis.Options{Addr: s.Addr()})
+	s.t.Cleanup(func() { _ = client.Close() })
+	return client
+}
+
+// Stop kills the server, as a crash would. It does nothing to a stopped one.
+func (s *Server) Stop() {
+	if s.process != nil {
+		_ = s.process.Process.Kill() // it may have ended by itself
+		_ = s.process.Wait()         // which reports the kill
+		s.process = nil
+	}
+}
+
+// Restart stops the server if it runs, and starts it on the same port and files.
+func (s *Server) Restart() {
+	s.t.Helper()
+	s.Stop()
+	// An outgoing connection may have the port for a moment.
+	for deadline := time.Now().Add(patience); !s.launch(); time.Sleep(100 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			s.t.Fatalf("redis-server did not start again:\n%s", s.log.Bytes())
+		}
+	}
+}
+
+// Signal sends the server a signal, such as SIGSTOP to freeze it.
+func (s *Server) Signal(signal os.Signal) {
+	s.t.Helper()
+	s.check(s.process.Process.Signal(signal))
+}
+
+// launch says whether the server came up. Its own log tells, because an answer
+// on the port could be someone else's.
+func (s *Server) launch() (ready bool) {
+	s.t.Helper()
+	args := []string{"--bind", "127.0.0.1", "--port", s.port, "--dir", s.dir, "--save", "", "--appendonly", "yes", "--appendfsync", "no"}
+	s.process = exec.Command(s.program, append(args, s.args...)...)
+	output, err := s.process.StdoutPipe()
+	s.check(err)
+	s.process.Stderr = s.process.Stdout
+	s.check(s.process.Start())
+	process := s.process.Process
+	giveUp := time.AfterFunc(patience, func() { _ = process.Kill() })
+	defer giveUp.Stop()
+	s.log.Reset()
+	for lines := bufio.NewScanner(io.TeeReader(output, &s.log)); lines.Scan(); {
+		if bytes.Contains(lines.Bytes(), []byte("Ready to accept connections")) {
+			go func() { _, _ = io.Copy(io.Discard, output) }()
+			return true
+		}
+	}
+	s.Stop()
+	return false
+}
+
+func (s *Server) check(err error) {
+	s.t.Helper()
+	if err != nil {
+		s.t.Fatalf("redis-server: %v", err)
+	}
+}

@@ -1,0 +1,86 @@
+package redisstore
+
+import (
+	"context"
+	_ "embed"
+	"slices"
+
+	"github.com/redis/go-redis/v9"
+
+	"github.com/tickhold/tickhold/save"
+	"github.com/tickhold/tickhold/save/internal/codec"
+)
+
+//go:embed commit.lua
+var commitSource string
+
+var commitScript = redis.NewScript(commitSource)
+
+func (s *store) Commit(ctx context.Context, commits []save.Commit) ([]save.Result, error) {
+	if err := codec.CheckCommits(commits); err != nil {
+		return nil, err
+	}
+	results := make([]save.Result, 0, len(commits))
+	for chunk := range slices.Chunk(commits, scriptBatch) {
+		args := append(make([]any, 0, 24*len(chunk)), codec.Format, s.records, s.parcels)
+		for i := range chunk {
+			args = appendCommit(args, &chunk[i])
+		}
+		replies, err := s.run(ctx, commitScript, args)
+		if err != nil {
+			return nil, err
+		}
+		for _, reply := range replies {
+			results = append(results, resultOf(reply.([]any)))
+		}
+	}
+	return results, nil
+}
+
+func appendCommit(args []any, c *save.Commit) []any {
+	args = append(args, string(c.Key), string(c.Expect), string(c.Version))
+	args = appendFields(args, c.Version, c.Holder, c.Sections)
+	args = append(args, len(c.Consume))
+	for _, id := range c.Consume {
+		args = append(args, id)
+	}
+	args = append(args, 3*len(c.Send))
+	for i := range c.Send {
+		p := &c.Send[i]
+		args = append(args, string(p.To), p.ID, codec.AppendParcel(make([]byte, 0, 96), p))
+	}
+	args = append(args, 2*len(c.Tallies))
+	for _, tally := range c.Tallies {
+		args = append(args, tally.Of, codec.EncodeTally(tally))
+	}
+	for _, names := range [][]save.Name{c.Names, c.FreeNames} {
+		args = append(args, 2*len(names))
+		for _, name := range names {
+			args = append(args, name.Name, string(name.Key))
+		}
+	}
+	args = append(args, len(c.Create))
+	for _, record := range c.Create {
+		args = appendFields(append(args, string(record.Key)), c.Version, "", record.Sections)
+	}
+	return args
+}
+
+func appendFields(args []any, version save.Version, holder save.BootID, sections []save.Section) []any {
+	args = append(args, 6+2*len(sections), "f", codec.Format, "v", string(version), "h", string(holder))
+	for _, section := range sections {
+		args = append(args, sectionField+section.Name, codec.AppendSection(nil, section))
+	}
+	return args
+}
+
+func resultOf(reply []any) save.Result {
+	result := save.Result{Outcome: save.Outcome(reply[0].(int64))}
+	if result.Outcome == save.Committed {
+		result.ParcelsWait = reply[1].(int64) > 0
+		for _, holder := range reply[2:] {
+			result.Addressees = append(result.Addressees, save.BootID(holder.(string)))
+		}
+	}
+	return result
+}

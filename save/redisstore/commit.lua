@@ -1,0 +1,130 @@
+-- Applies a batch of commits; appendCommit in commit.go lays out the arguments.
+-- Redis does not undo a script that fails, so whatever can fail comes before a
+-- commit's first write.
+local meta, names, tallies, waiting = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
+local format, records, parcels = ARGV[1], ARGV[2], ARGV[3]
+local COMMITTED, REFUSED, NAME_TAKEN = 0, 1, 2
+local call = redis.call
+
+if (call('HGET', meta, 'format') or format) ~= format then
+  return redis.error_reply('ERR the format of the store has changed')
+end
+-- Each kind of write once, with no effect: a lack of memory or rights shows here.
+call('HSET', meta, 'format', format)
+call('HDEL', meta, '')
+call('HINCRBY', meta, 'delivered', 0)
+call('HINCRBY', meta, 'sent', 0)
+call('ZADD', waiting, 'XX', 0, '')
+call('ZREM', waiting, '')
+
+local at = 3
+local function take()
+  at = at + 1
+  return ARGV[at]
+end
+
+-- A list is its length and its items. Returns the indexes of the first and last.
+local function list()
+  local length = tonumber(take())
+  at = at + length
+  return at - length + 1, at
+end
+
+-- In pieces, because unpack has a limit.
+local function spread(command, key, first, last)
+  for i = first, last, 1000 do
+    call(command, key, unpack(ARGV, i, math.min(i + 999, last)))
+  end
+end
+
+-- Lua's numbers are exact only to 2^53, so 64-bit sums are made in halves.
+local HALVES, CARRY = '>I4I4I4I4', 4294967296
+local function add(a, b)
+  local a1, a2, a3, a4 = struct.unpack(HALVES, a)
+  local b1, b2, b3, b4 = struct.unpack(HALVES, b)
+  local made, destroyed = a2 + b2, a4 + b4
+  return struct.pack(HALVES,
+    (a1 + b1 + math.floor(made / CARRY)) % CARRY, made % CARRY,
+    (a3 + b3 + math.floor(destroyed / CARRY)) % CARRY, destroyed % CARRY)
+end
+
+local function commit()
+  local key, expect, version = take(), take(), take()
+  local fields, fieldsEnd = list()
+  local consume, consumeEnd = list()
+  local send, sendEnd = list()
+  local tally, tallyEnd = list()
+  local name, nameEnd = list()
+  local free, freeEnd = list()
+  local creates = {}
+  for i = 1, tonumber(take()) do
+    creates[i] = { records .. take(), list() }
+  end
+
+  local head = call('HMGET', records .. key, 'f', 'v')
+  if (head[1] or format) ~= format then return { REFUSED } end
+  local repeated = head[2] == version
+  local count = call('HLEN', parcels .. key)
+  local reply, holders = { COMMITTED, count }, {}
+  for i = send, sendEnd, 3 do
+    local to = ARGV[i]
+    if not holders[to] then
+      holders[to] = call('HGET', records .. to, 'h') or ''
+      call('HLEN', parcels .. to) -- fails now if the key has another type
+    end
+    reply[#reply + 1] = holders[to]
+  end
+  if repeated then return reply end
+
+  if (head[2] or '') ~= expect then return { REFUSED } end
+  for i = consume, consumeEnd do
+    if call('HEXISTS', parcels .. key, ARGV[i]) == 0 then return { REFUSED } end
+  end
+  for i = name, nameEnd, 2 do
+    if call('HEXISTS', names, ARGV[i]) == 1 then return { NAME_TAKEN } end
+  end
+  for _, new in ipairs(creates) do
+    if call('HLEN', new[1]) > 0 then return { NAME_TAKEN } end
+  end
+  local freed, sums = {}, {}
+  for i = free, freeEnd, 2 do
+    if call('HGET', names, ARGV[i]) == ARGV[i + 1] then freed[#freed + 1] = ARGV[i] end
+  end
+  for i = tally, tallyEnd, 2 do
+    local before = sums[ARGV[i]] or call('HGET', tallies, ARGV[i])
+    sums[ARGV[i]] = before and add(before, ARGV[i + 1]) or ARGV[i + 1]
+  end
+
+  spread('HSET', records .. key, fields, fieldsEnd)
+  for _, new in ipairs(creates) do spread('HSET', new[1], new[2], new[3]) end
+  for _, gone in ipairs(freed) do call('HDEL', names, gone) end
+  spread('HSET', names, name, nameEnd)
+  for i = tally, tallyEnd, 2 do call('HSET', tallies, ARGV[i], sums[ARGV[i]]) end
+  if consumeEnd >= consume then
+    local consumed = consumeEnd - consume + 1
+    spread('HDEL', parcels .. key, consume, consumeEnd)
+    call('HINCRBY', meta, 'delivered', consumed)
+    reply[2] = count - consumed
+    if count == consumed then call('ZREM', waiting, key) end
+  end
+  if sendEnd >= send then
+    local sent = (sendEnd - send + 1) / 3
+    local order = call('HINCRBY', meta, 'sent', sent) - sent
+    for i = send, sendEnd, 3 do
+      local to = ARGV[i]
+      call('HSET', parcels .. to, ARGV[i + 1],
+        struct.pack('>I4I4', math.floor(order / CARRY), order % CARRY) .. ARGV[i + 2])
+      order = order + 1
+      if holders[to] then
+        holders[to] = nil
+        call('ZADD', waiting, 0, to)
+        if to == key then reply[2] = 1 end
+      end
+    end
+  end
+  return reply
+end
+
+local replies = {}
+while at < #ARGV do replies[#replies + 1] = commit() end
+return replies

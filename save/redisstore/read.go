@@ -1,0 +1,177 @@
+package redisstore
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/redis/go-redis/v9"
+
+	"github.com/tickhold/tickhold/save"
+	"github.com/tickhold/tickhold/save/internal/codec"
+)
+
+const sectionField = "s:"
+
+// Scripts, so that a record and its parcels, or a page and its holders, are of one moment.
+var (
+	readScript = redis.NewScript(`
+local replies = {}
+for i = 4, #ARGV do
+  local record = ARGV[1] .. ARGV[i]
+  replies[i - 3] = {
+    redis.call('HMGET', record, 'f', 'v', 'h'),
+    ARGV[3] == '1' and redis.call('HGETALL', record) or {},
+    redis.call('HVALS', ARGV[2] .. ARGV[i]),
+  }
+end
+return replies`)
+	waitingScript = redis.NewScript(`
+local page = {}
+for i, key in ipairs(redis.call('ZRANGEBYLEX', KEYS[4], '(' .. ARGV[2], '+', 'LIMIT', 0, ARGV[3])) do
+  page[i] = { key, redis.call('HGET', ARGV[1] .. key, 'h') or '' }
+end
+return page`)
+	totalsScript = redis.NewScript(`return { redis.call('HGET', KEYS[1], 'delivered') or '0', redis.call('HGETALL', KEYS[3]) }`)
+)
+
+func (s *store) Read(ctx context.Context, keys []save.Key) ([]save.Record, error) {
+	return s.read(ctx, keys, true)
+}
+
+func (s *store) Parcels(ctx context.Context, keys []save.Key) ([]save.Record, error) {
+	return s.read(ctx, keys, false)
+}
+
+func (s *store) read(ctx context.Context, keys []save.Key, withSections bool) ([]save.Record, error) {
+	records := make([]save.Record, 0, len(keys))
+	for chunk := range slices.Chunk(keys, scriptBatch) {
+		args := []any{s.records, s.parcels, withSections}
+		for _, key := range chunk {
+			args = append(args, string(key))
+		}
+		replies, err := s.run(ctx, readScript, args)
+		if err != nil {
+			return nil, err
+		}
+		for i, reply := range replies {
+			parts := reply.([]any)
+			record, err := recordOf(chunk[i], texts(parts[0]), texts(parts[1]), texts(parts[2]))
+			if err != nil {
+				return nil, fmt.Errorf("record %q: %w", chunk[i], err)
+			}
+			records = append(records, record)
+		}
+	}
+	return records, nil
+}
+
+// texts converts a list in a reply. What is missing becomes empty.
+func texts(reply any) []string {
+	items := reply.([]any)
+	converted := make([]string, len(items))
+	for i, item := range items {
+		converted[i], _ = item.(string)
+	}
+	return converted
+}
+
+func recordOf(key save.Key, head, fields, parcels []string) (record save.Record, err error) {
+	record = save.Record{Key: key, Version: save.Version(head[1]), Holder: save.BootID(head[2])}
+	if head[0]+head[1] != "" {
+		if err := codec.CheckFormat(head[0]); err != nil {
+			return record, err
+		}
+	}
+	for field := range slices.Chunk(fields, 2) {
+		if strings.HasPrefix(field[0], sectionField) {
+			sections, err := codec.Sections([]byte(field[1]))
+			if err != nil || len(sections) != 1 {
+				return record, save.ErrDamaged
+			}
+			record.Sections = append(record.Sections, sections[0])
+		}
+	}
+	slices.SortFunc(record.Sections, func(a, b save.Section) int { return cmp.Compare(a.Name, b.Name) })
+	stored := make([][]byte, len(parcels))
+	for i, parcel := range parcels {
+		stored[i] = []byte(parcel)
+	}
+	record.Parcels, err = codec.Parcels(key, stored)
+	return record, err
+}
+
+func (s *store) Lookup(ctx context.Context, names []string) ([]save.Key, error) {
+	if len(names) == 0 {
+		return nil, nil
+	}
+	reply, err := call(ctx, s, func() ([]any, error) { return s.client.HMGet(ctx, s.names, names...).Result() })
+	if err != nil {
+		return nil, err
+	}
+	keys := make([]save.Key, len(names))
+	for i, key := range texts(reply) {
+		keys[i] = save.Key(key)
+	}
+	return keys, nil
+}
+
+func (s *store) Waiting(ctx context.Context, after save.Key, limit int) (page []save.Addressee, err error) {
+	replies, err := s.run(ctx, waitingScript, []any{s.records, string(after), limit})
+	for _, reply := range replies {
+		pair := texts(reply)
+		page = append(page, save.Addressee{Key: save.Key(pair[0]), Holder: save.BootID(pair[1])})
+	}
+	return page, err
+}
+
+func (s *store) Totals(ctx context.Context) (totals save.Totals, err error) {
+	reply, err := s.run(ctx, totalsScript, nil)
+	if err != nil {
+		return totals, err
+	}
+	if totals.Delivered, err = strconv.ParseInt(reply[0].(string), 10, 64); err != nil {
+		return totals, fmt.Errorf("the count of parcels delivered: %w", save.ErrDamaged)
+	}
+	for pair := range slices.Chunk(texts(reply[1]), 2) {
+		tally, err := codec.Tally(pair[0], []byte(pair[1]))
+		if err != nil {
+			return totals, err
+		}
+		totals.Tallies = append(totals.Tallies, tally)
+	}
+	slices.SortFunc(totals.Tallies, func(a, b save.Tally) int { return cmp.Compare(a.Of, b.Of) })
+	return totals, nil
+}
+
+func (s *store) Scan(ctx context.Context, visit func(save.Record) error) error {
+	seen := map[save.Key]bool{} // SCAN may repeat a key, and most addressees are records too
+	for cursor, more := uint64(0), true; more; more = cursor != 0 {
+		page, err := call(ctx, s, func() (*redis.ScanCmd, error) {
+			cmd := s.client.Scan(ctx, cursor, s.prefix+"[rp]:*", 1000)
+			return cmd, cmd.Err()
+		})
+		if err != nil {
+			return err
+		}
+		var names []string
+		var keys []save.Key
+		names, cursor = page.Val()
+		for _, name := range names {
+			if key := save.Key(name[len(s.records):]); !seen[key] {
+				seen[key], keys = true, append(keys, key)
+			}
+		}
+		records, err := s.Read(ctx, keys)
+		for i := 0; i < len(records) && err == nil; i++ {
+			err = visit(records[i])
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
