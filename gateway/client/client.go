@@ -118,11 +118,11 @@ func (c *Client) Wait(ctx context.Context, holds func(*State) bool) error {
 			c.watchers = append(c.watchers, w)
 		}
 	})
-	err := c.await(ctx, w.done)
-	if err != nil {
-		c.Read(func(*State) { c.watchers = without(c.watchers, w) })
+	if c.await(ctx, w.done) == nil {
+		return nil
 	}
-	return err
+	c.Read(func(*State) { c.watchers = without(c.watchers, w) })
+	return c.await(ctx, w.done) // it may have come to hold just before that
 }
 
 // await prefers done, so that an answer that came just before the end is not lost.

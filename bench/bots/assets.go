@@ -1,0 +1,40 @@
+package bots
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"sync"
+)
+
+// assets holds what has been made of each asset, so that one bot fetches it for all.
+type assets struct {
+	mu   sync.Mutex
+	made map[string]any
+}
+
+// load decodes a JSON asset and prepares it. After a failure the next bot tries again.
+func load[File, Made any](ctx context.Context, b *bot, name string, prepare func(*File) (Made, error)) (made Made, err error) {
+	a := &b.assets
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if made, ok := a.made[name].(Made); ok {
+		return made, nil
+	}
+	var file File
+	data, err := b.client.Asset(ctx, name)
+	if err == nil {
+		err = json.Unmarshal(data, &file)
+	}
+	if err == nil {
+		made, err = prepare(&file)
+	}
+	if err != nil {
+		return made, fmt.Errorf("loading %q: %w", name, err)
+	}
+	if a.made == nil {
+		a.made = map[string]any{}
+	}
+	a.made[name] = made
+	return made, nil
+}

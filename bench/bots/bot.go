@@ -1,0 +1,169 @@
+package bots
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/tickhold/tickhold/gateway/client"
+	"github.com/tickhold/tickhold/gateway/wire"
+)
+
+const (
+	patience = time.Minute // to enter, and to leave
+	// hurry is the time left for logging out once the caller has ended the run.
+	hurry        = 5 * time.Second
+	pingInterval = 5 * time.Second
+	busyPause    = 500 * time.Millisecond
+)
+
+var errSlow = errors.New("the server did not answer in time")
+
+type bot struct {
+	*run
+	number int
+	rng    *rand.Rand // the behaviour's
+	client *client.Client
+	world  *wire.EnterWorld // the arrival that ground was loaded for
+	ground *ground
+
+	lastSnapshot time.Time // guarded by the client's lock
+}
+
+func newBot(r *run, number int) *bot {
+	return &bot{run: r, number: number, rng: rand.New(rand.NewPCG(r.Seed, uint64(number)))}
+}
+
+// live is a bot's whole life. A failure that comes after ctx has ended does not count.
+func (b *bot) live(ctx, playing context.Context, delay time.Duration) {
+	entered := b.join(ctx, delay)
+	if b.client != nil {
+		defer b.client.Close()
+	}
+	if !entered {
+		return
+	}
+	err := b.playAndPing(playing)
+	if err == nil {
+		err = b.leave(ctx)
+	}
+	if err != nil && ctx.Err() == nil {
+		b.tally.fail(&b.tally.Dropped, err)
+	}
+}
+
+func (b *bot) join(ctx context.Context, delay time.Duration) (entered bool) {
+	defer b.arrived.Done()
+	if !sleep(ctx, delay) {
+		return false
+	}
+	err := b.inTurn(ctx, func() error {
+		entering, cancel := context.WithTimeoutCause(ctx, patience, errSlow)
+		defer cancel()
+		return b.enter(entering)
+	})
+	if err == nil {
+		b.tally.count(&b.tally.Entered)
+	} else if ctx.Err() == nil {
+		b.tally.fail(&b.tally.Refused, err)
+	}
+	return err == nil
+}
+
+func (b *bot) enter(ctx context.Context) (err error) {
+	began := time.Now()
+	if b.client, err = client.Dial(ctx, b.Addr, client.Options{OnFrame: b.onFrame, OnSnapshot: b.onSnapshot}); err != nil {
+		return err
+	}
+	if _, err := whenNotBusy(ctx, b.client.GuestLogin, b.device()); err != nil {
+		return fmt.Errorf("logging in: %w", err)
+	}
+	b.tally.record(login, time.Since(began))
+	character, err := b.character(ctx)
+	if err != nil {
+		return fmt.Errorf("making a character: %w", err)
+	}
+	began = time.Now()
+	if _, err = whenNotBusy(ctx, b.client.Select, character.ID); err == nil {
+		err = b.client.Wait(ctx, func(s *client.State) bool { return s.Self() != nil })
+	}
+	if err != nil {
+		return fmt.Errorf("entering the world: %w", err)
+	}
+	b.tally.record(firstSnapshot, time.Since(began))
+	return b.arrive(ctx)
+}
+
+// arrive loads the scene of the map that the character is on, and takes control.
+func (b *bot) arrive(ctx context.Context) (err error) {
+	if b.client.Read(func(s *client.State) { b.world = s.World }); b.world == nil {
+		return client.ErrNotInWorld
+	}
+	if b.ground, err = load(ctx, b, b.world.Scene, newGround); err != nil {
+		return err
+	}
+	return b.client.Ready(ctx)
+}
+
+func whenNotBusy[In, Out any](ctx context.Context, call func(context.Context, In) (Out, error), in In) (Out, error) {
+	for {
+		if out, err := call(ctx, in); !client.Is(err, wire.ErrBusy) || !sleep(ctx, busyPause+rand.N(busyPause)) {
+			return out, err
+		}
+	}
+}
+
+// playAndPing returns nil if the bot lasted until playing ended.
+func (b *bot) playAndPing(playing context.Context) error {
+	group, ctx := errgroup.WithContext(playing)
+	group.Go(func() error { return b.play(ctx, b) })
+	for pause := rand.N(time.Second); sleep(ctx, pause); pause = pingInterval {
+		if took, _, err := b.client.Ping(ctx); err == nil {
+			b.tally.record(roundTrip, took)
+		}
+	}
+	if err := group.Wait(); playing.Err() == nil {
+		return err
+	}
+	return nil
+}
+
+func (b *bot) leave(caller context.Context) error {
+	ctx, cancel := context.WithCancel(context.WithoutCancel(caller))
+	defer cancel()
+	defer context.AfterFunc(caller, func() { time.AfterFunc(hurry, cancel) })()
+	return b.inTurn(ctx, func() error {
+		ctx, cancel := context.WithTimeoutCause(ctx, patience, errSlow)
+		defer cancel()
+		logout := func(ctx context.Context, c *client.Client) (any, error) { return nil, c.Logout(ctx) }
+		if _, err := whenNotBusy(ctx, logout, b.client); err != nil {
+			return fmt.Errorf("logging out: %w", err)
+		}
+		return b.client.Quit(ctx)
+	})
+}
+
+func (b *bot) onFrame(s *client.State, frame wire.Frame) {
+	switch frame.Op {
+	case wire.Place{}.Spec().Op:
+		if s.Place.Cause == wire.PlaceCorrected {
+			b.tally.count(&b.tally.Corrections)
+		}
+	case wire.LoggedIn{}.Spec().Op:
+		if s.Login.Resumed {
+			b.tally.count(&b.tally.Resumes)
+		}
+	}
+}
+
+func (b *bot) onSnapshot(*client.State) {
+	now := time.Now()
+	if !b.lastSnapshot.IsZero() {
+		b.tally.record(snapshotGap, now.Sub(b.lastSnapshot))
+	}
+	b.lastSnapshot = now
+}

@@ -1,0 +1,39 @@
+package bots
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"time"
+
+	"github.com/alecthomas/kong"
+)
+
+// Cmd is the command "tickhold bots".
+type Cmd struct {
+	Addr     string        `default:"127.0.0.1:7480" help:"The server: HOST:PORT, or a ws://, wss:// or tcp:// URL (default ${default})." placeholder:"HOST:PORT"`
+	Players  int           `default:"100" help:"How many bots."`
+	Duration time.Duration `default:"30s" help:"How long they play once all have entered. 0 means until interrupted."`
+	Ramp     time.Duration `default:"0s" help:"Spread the logins over this time."`
+	Seed     uint64        `default:"1" help:"The same seed gives the same accounts and characters."`
+	Play     string        `default:"walk" help:"What the bots do."`
+	JSON     bool          `help:"Print the report as JSON, with no progress bar."`
+}
+
+// Run prints the report, and fails if any bot did.
+func (c *Cmd) Run(ctx context.Context, k *kong.Context) error {
+	options := Options{Addr: c.Addr, Players: c.Players, Duration: c.Duration, Ramp: c.Ramp, Seed: c.Seed, Play: c.Play}
+	if !c.JSON {
+		options.Progress = k.Stderr
+	}
+	report, err := Run(ctx, options)
+	if err != nil {
+		return err
+	}
+	if c.JSON {
+		err = json.NewEncoder(k.Stdout).Encode(report)
+	} else {
+		err = report.WriteTable(k.Stdout)
+	}
+	return cmp.Or(report.Err(), err)
+}

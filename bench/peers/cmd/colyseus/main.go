@@ -1,0 +1,49 @@
+//go:build linux
+
+// Command colyseus is the Colyseus subject. Its launcher starts it in the
+// directory where the scripts are installed, with the right node on PATH.
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"syscall"
+
+	"github.com/tickhold/tickhold/bench/peers/contract"
+	"github.com/tickhold/tickhold/bench/peers/swarm"
+)
+
+const (
+	probeCount = 4
+	youngHeap  = "--max-semi-space-size=16" // a quarter less RSS than the default, for the same CPU
+)
+
+func main() { contract.Main(serve, load) }
+
+func serve(o contract.Options) error {
+	if err := contract.InRange("side", o.Side, 1, maxSide); err != nil {
+		return err
+	}
+	node, err := exec.LookPath("node")
+	if err != nil {
+		return err
+	}
+	args := []string{node, youngHeap, "server.js", fmt.Sprint(o.Port), fmt.Sprint(o.PerMap), fmt.Sprint(o.Side)}
+	return syscall.Exec(node, args, os.Environ())
+}
+
+func load(o contract.Options) (contract.Report, error) {
+	players := o.Typical(min(probeCount, o.Players/2), o.Seconds)
+	probes, err := startProbes(o, players)
+	if err != nil {
+		return contract.Report{}, err
+	}
+	result, err := swarm.Run(swarm.Config{Options: o, Protocol: protocol{o}, Probes: players, OnMove: probes.move})
+	probes.stop()
+	if err != nil {
+		return contract.Report{}, err
+	}
+	result.Dropped += probes.dropped
+	return result.Complete(probes.sends, probes.patches, len(players)), nil
+}

@@ -1,0 +1,8 @@
+//go:build linux
+
+// Command floor is the subject that does the workload's socket work and nothing else.
+package main
+
+import "github.com/tickhold/tickhold/bench/peers/contract"
+
+func main() { contract.Main(serve, load) }

@@ -1,0 +1,153 @@
+//go:build linux
+
+// Package swarm plays a workload with bots cheap enough to share one core.
+//
+// One goroutine serves every socket. About once a millisecond it sends the
+// moves that are due and reads what has arrived.
+package swarm
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/gobwas/ws"
+	"golang.org/x/sys/unix"
+
+	"github.com/tickhold/tickhold/bench/peers/contract"
+	"github.com/tickhold/tickhold/bench/peers/workload"
+)
+
+const (
+	pause = time.Millisecond
+	batch = 512 // most sends, and most reads, in one turn of the loop
+)
+
+// Protocol is what the bots must know about one server.
+type Protocol interface {
+	// Join connects a player and puts it on its map. It is called concurrently.
+	Join(ctx context.Context, player int, start workload.Position) (*Conn, error)
+	// AppendMove appends the binary message that sends a position.
+	AppendMove(dst []byte, player int, to workload.Position) []byte
+	// IsUpdate says whether a message is an update frame. It must not keep the message.
+	IsUpdate(player int, message []byte) bool
+}
+
+// Answerer is a Protocol whose server asks things of its clients, such as a sign of life.
+type Answerer interface {
+	// Answer is called after each read. It returns a binary message to send, or nothing.
+	Answer(player int) []byte
+}
+
+// Config describes one run.
+type Config struct {
+	contract.Options
+	Protocol Protocol
+	// Probes are players that get no bot: the caller connects them, and moves them from OnMove.
+	Probes []int
+	// OnMove, if set, is called just before each move of each player.
+	OnMove func(player int, to workload.Position)
+}
+
+// Result is the part of the report that bots can know, and the window it covers.
+type Result struct {
+	contract.Report
+	Start, End time.Time
+}
+
+type swarm struct {
+	Config
+	epoll   int
+	events  []unix.EpollEvent
+	walkers []*workload.Walker
+	bots    []*bot // by player; nil for probes
+	began   time.Time
+	sent    int
+	tally   tally
+
+	in, move []byte // scratch space
+	out      bytes.Buffer
+}
+
+// Run connects everyone, warms up, announces the window and measures it. It
+// leaves the sockets open: they close when the process exits.
+func Run(config Config) (Result, error) {
+	epoll, err := unix.EpollCreate1(unix.EPOLL_CLOEXEC)
+	if err != nil {
+		return Result{}, err
+	}
+	s := &swarm{
+		Config: config,
+		epoll:  epoll,
+		events: make([]unix.EpollEvent, batch),
+		bots:   make([]*bot, config.Players),
+		in:     make([]byte, 256<<10),
+	}
+	for player := range s.Players {
+		s.walkers = append(s.walkers, workload.NewWalker(player, s.Side))
+	}
+	if err := s.joinAll(); err != nil {
+		return Result{}, err
+	}
+	gaps := make([]float64, 0, s.Players*(s.Seconds+1)*workload.Rate)
+	s.began = time.Now()
+	s.play(workload.WarmUp)
+
+	fmt.Println(contract.Measuring)
+	window := time.Duration(s.Seconds) * time.Second
+	s.tally = tally{start: time.Now(), gapsMS: gaps}
+	s.play(window)
+	end := time.Now()
+	if late := end.Sub(s.nextSend()); late > window/20 {
+		return Result{}, fmt.Errorf("the load fell %v behind: too many players for its core", late.Round(time.Millisecond))
+	}
+	return Result{s.tally.report(s.bots, end), s.tally.start, end}, nil
+}
+
+func (s *swarm) botPlayers() (players []int) {
+	for player := range s.Players {
+		if !slices.Contains(s.Probes, player) {
+			players = append(players, player)
+		}
+	}
+	return players
+}
+
+func (s *swarm) play(d time.Duration) {
+	for end := time.Now().Add(d); time.Now().Before(end); {
+		if sends, reads := s.send(), s.receive(); sends < batch && reads < batch {
+			time.Sleep(pause)
+		}
+	}
+}
+
+// nextSend spreads the players' moves evenly over each interval.
+func (s *swarm) nextSend() time.Time {
+	return s.began.Add(workload.Interval * time.Duration(s.sent) / time.Duration(s.Players))
+}
+
+func (s *swarm) send() (count int) {
+	for now := time.Now(); count < batch && s.nextSend().Before(now); count++ {
+		player := s.sent % s.Players
+		s.sent++
+		to := s.walkers[player].Step()
+		if s.OnMove != nil {
+			s.OnMove(player, to)
+		}
+		if b := s.bots[player]; b != nil {
+			s.move = s.Protocol.AppendMove(s.move[:0], player, to)
+			s.write(b, ws.NewBinaryFrame(s.move))
+		}
+	}
+	return count
+}
+
+func (s *swarm) receive() (count int) {
+	count, _ = unix.EpollWait(s.epoll, s.events, 0) // if interrupted, the next turn reads
+	for i := range count {
+		s.read(s.bots[s.events[i].Fd])
+	}
+	return count
+}
