@@ -42,10 +42,12 @@ func (r *Requests) Finish(id RequestID, reply any, err error) {
 	}
 }
 
-// Expire ends the requests that are overdue, and returns when to call it again.
-func (r *Requests) Expire(now Time) Time {
+// Expire ends the requests that are overdue.
+func (r *Requests) Expire(now Time) {
 	for _, id, ok := r.deadlines.Pop(now); ok; _, id, ok = r.deadlines.Pop(now) {
 		r.Finish(id, nil, ErrTimeout)
 	}
-	return r.deadlines.Next()
 }
+
+// Next returns when to call Expire again.
+func (r *Requests) Next() Time { return r.deadlines.Next() }

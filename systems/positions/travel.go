@@ -42,6 +42,9 @@ type SeatAnswer struct {
 // Urgent puts the message on the lane that is never full.
 func (SeatWanted) Urgent() {}
 
+// Urgent puts the message on the lane that is never full.
+func (SeatAnswer) Urgent() {}
+
 func (s *Positions) installTravel(r *ecs.Rules) {
 	type warpInfo struct {
 		Name  string `json:"name"`

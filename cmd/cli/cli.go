@@ -1,0 +1,87 @@
+// Package cli is the tickhold command line. A game's main function calls [Main] with its own features.
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+	"github.com/caarlos0/env/v11"
+
+	"github.com/tickhold/tickhold"
+	"github.com/tickhold/tickhold/cmd/cli/mapcmd"
+	"github.com/tickhold/tickhold/configs"
+)
+
+// defaultConfig is the file that is read from a game's own files.
+const defaultConfig = "tickhold.toml"
+
+// Game is what a program adds to the command line. The zero value is the demo.
+type Game struct {
+	Name     string            // of the command; "tickhold" by default
+	Features tickhold.Features // nil means tickhold.BuiltIn()
+	// Files, if set, holds the tickhold.toml and content to use without --config, such as an embed.FS.
+	Files fs.FS
+}
+
+type commands struct {
+	Serve serveCmd   `cmd:"" help:"Run a node until SIGINT or SIGTERM."`
+	Check checkCmd   `cmd:"" help:"Check a config and its content."`
+	Map   mapcmd.Cmd `cmd:"" help:"Look at a Tiled map."`
+}
+
+// Main runs the process's command line and exits.
+func Main(game Game) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// A second signal ends the process at once.
+	context.AfterFunc(ctx, stop)
+	os.Exit(Run(ctx, game, os.Args[1:], os.Stdout, os.Stderr))
+}
+
+// exit carries kong's exit code out of a parse, which --help ends early.
+type exit int
+
+// Run runs one command line until it is done or ctx ends, and returns its exit code.
+func Run(ctx context.Context, game Game, args []string, stdout, stderr io.Writer) (code int) {
+	defer func() {
+		switch value := recover().(type) {
+		case nil:
+		case exit:
+			code = int(value)
+		default:
+			panic(value)
+		}
+	}()
+	parser := kong.Must(&commands{},
+		kong.Name(cmp.Or(game.Name, "tickhold")), kong.Description("A server for persistent multiplayer worlds."),
+		kong.Writers(stdout, stderr), kong.Exit(func(code int) { panic(exit(code)) }), kong.ShortUsageOnError(),
+		kong.Bind(&game), kong.BindTo(ctx, (*context.Context)(nil)))
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	command, err := parser.Parse(args)
+	parser.FatalIfErrorf(err)
+	if err := command.Run(); err != nil {
+		_, _ = fmt.Fprintln(stderr, err)
+		return 1
+	}
+	return 0
+}
+
+type configFlag struct {
+	Config string `placeholder:"FILE" help:"The TOML config file. Without it the built-in realm is used."`
+}
+
+func (c configFlag) load(game *Game, flags map[string]string) (*configs.Config, error) {
+	source := configs.Source{File: c.Config, Env: env.ToMap(os.Environ()), Flags: flags}
+	if c.Config == "" && game.Files != nil {
+		source.File, source.FS = defaultConfig, game.Files
+	}
+	return configs.Load(source)
+}

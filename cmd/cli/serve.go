@@ -1,0 +1,80 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"log/slog"
+	"net"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/tickhold/tickhold"
+	"github.com/tickhold/tickhold/configs"
+)
+
+type serveCmd struct {
+	configFlag
+	Listen    *string `placeholder:"HOST:PORT" help:"Address for WebSocket clients and the browser client."`
+	TCPListen *string `name:"tcp-listen" placeholder:"HOST:PORT" help:"Address for plain TCP clients."`
+	OpsListen *string `placeholder:"HOST:PORT" help:"Address for metrics, health checks and profiles."`
+	Data      *string `placeholder:"DIR" help:"Folder for the embedded store."`
+	Redis     *string `placeholder:"URL" help:"Save to this Redis instead."`
+	Bots      int     `placeholder:"N" help:"Also run this many walking bots."`
+}
+
+func (c *serveCmd) Run(ctx context.Context, k *kong.Context, game *Game) error {
+	flags := map[string]string{}
+	for key, value := range map[string]*string{
+		"gateway.listen": c.Listen, "gateway.tcp_listen": c.TCPListen, "ops.listen": c.OpsListen,
+		"store.data": c.Data, "store.redis": c.Redis,
+	} {
+		if value != nil {
+			flags[key] = *value
+		}
+	}
+	config, err := c.load(game, flags)
+	if err != nil {
+		return err
+	}
+	log := newLog(config.Ops, k.Stderr)
+	node, err := tickhold.New(config, tickhold.Options{Features: game.Features, Log: log})
+	if err != nil {
+		return err
+	}
+	if err := node.Start(); err != nil {
+		return err
+	}
+	announce(k.Stdout, config.Realm.Name, node)
+	<-ctx.Done()
+	log.Info("shutting down")
+	return node.Stop()
+}
+
+func announce(to io.Writer, realm string, node *tickhold.Node) {
+	_, _ = fmt.Fprintf(to, "%s is open. Play at http://%s/\n", realm, reachable(node.Addr()))
+	if addr := node.TCPAddr(); addr != "" {
+		_, _ = fmt.Fprintf(to, "Plain TCP at tcp://%s\n", reachable(addr))
+	}
+	if addr := node.OpsAddr(); addr != "" {
+		_, _ = fmt.Fprintf(to, "Metrics at http://%s/metrics\n", reachable(addr))
+	}
+}
+
+// reachable turns an address that listens on every interface into one that this machine can dial.
+func reachable(addr string) string {
+	if host, port, _ := net.SplitHostPort(addr); net.ParseIP(host).IsUnspecified() {
+		return net.JoinHostPort("127.0.0.1", port)
+	}
+	return addr
+}
+
+func newLog(settings configs.Ops, to io.Writer) *slog.Logger {
+	var level slog.Level
+	_ = level.UnmarshalText([]byte(settings.LogLevel)) // a bad level is reported with the config's other faults
+	options := &slog.HandlerOptions{Level: level}
+	if settings.LogFormat == "json" {
+		return slog.New(slog.NewJSONHandler(to, options))
+	}
+	return slog.New(slog.NewTextHandler(to, options))
+}

@@ -1,0 +1,44 @@
+// Package livetest starts real nodes on free loopback ports, for tests.
+package livetest
+
+import (
+	"log/slog"
+	"strings"
+	"testing"
+
+	"github.com/tickhold/tickhold"
+	"github.com/tickhold/tickhold/configs"
+)
+
+// Start runs the demo realm with the TOML laid over it, and with any extra
+// features, until the test ends. Unless the TOML sets store.data, it saves to a temporary folder.
+func Start(t testing.TB, toml string, extra ...tickhold.Feature) *tickhold.Node {
+	t.Helper()
+	const free = "127.0.0.1:0"
+	flags := map[string]string{}
+	for key, value := range map[string]string{
+		"gateway.listen": free, "gateway.tcp_listen": free, "ops.listen": free, "store.data": t.TempDir(),
+	} {
+		if _, name, _ := strings.Cut(key, "."); !strings.Contains("\n"+toml, "\n"+name+" =") {
+			flags[key] = value
+		}
+	}
+	config, err := configs.Load(configs.Source{Text: toml, Flags: flags})
+	if err != nil {
+		t.Fatal(err)
+	}
+	log := slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelWarn}))
+	node, err := tickhold.New(config, tickhold.Options{Features: tickhold.BuiltIn().With(extra...), Log: log})
+	if err == nil {
+		err = node.Start()
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		if err := node.Stop(); err != nil {
+			t.Log("stopping the node:", err)
+		}
+	})
+	return node
+}

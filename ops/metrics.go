@@ -1,0 +1,150 @@
+package ops
+
+import (
+	"sync/atomic"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+
+	"github.com/tickhold/tickhold/ecs"
+	"github.com/tickhold/tickhold/gateway"
+	"github.com/tickhold/tickhold/owner"
+	"github.com/tickhold/tickhold/realm"
+	"github.com/tickhold/tickhold/save"
+)
+
+const namespace = "tickhold"
+
+// Metrics is a node's registry. Labels name worlds, never maps or players, so their number stays small.
+type Metrics struct {
+	*prometheus.Registry
+	auto promauto.Factory
+
+	tick, phase, lateness, drained, waiting *prometheus.HistogramVec
+	skipped, faults, dropped                *prometheus.CounterVec
+}
+
+// NewMetrics returns a registry with the metrics of ticks and of the process.
+func NewMetrics(exactAllocations bool) *Metrics {
+	m := &Metrics{Registry: prometheus.NewRegistry()}
+	m.auto = promauto.With(m.Registry)
+	m.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	m.MustRegister(allocationCollector{exactAllocations})
+	seconds, counts := prometheus.ExponentialBuckets(10e-6, 2.5, 14), prometheus.ExponentialBuckets(1, 4, 9)
+	histogram := func(name, help string, buckets []float64, labels ...string) *prometheus.HistogramVec {
+		options := prometheus.HistogramOpts{Namespace: namespace, Name: name, Help: help, Buckets: buckets}
+		return m.auto.NewHistogramVec(options, append([]string{"world"}, labels...))
+	}
+	counter := func(name, help string) *prometheus.CounterVec {
+		return m.auto.NewCounterVec(prometheus.CounterOpts{Namespace: namespace, Name: name, Help: help}, []string{"world"})
+	}
+	m.tick = histogram("tick_seconds", "Duration of a map's tick.", seconds)
+	m.phase = histogram("tick_phase_seconds", "Duration of one phase of a tick.", seconds, "phase")
+	m.lateness = histogram("tick_lateness_seconds", "How long after its deadline a tick began.", seconds)
+	m.drained = histogram("map_inbox_messages", "Messages that a tick found in its map's inbox.", counts)
+	m.waiting = histogram("map_deferred_messages", "Normal messages that a tick left for the next, when there were any.", counts)
+	m.skipped = counter("ticks_skipped_total", "Deadlines that maps missed.")
+	m.faults = counter("map_faults_total", "Panics recovered in maps.")
+	m.dropped = counter("signals_dropped_total", "Signals to clients dropped at their limit.")
+	return m
+}
+
+// Observe returns the function that records the ticks of a world's maps. That function allocates nothing.
+func (m *Metrics) Observe(world string) func(*ecs.TickReport) {
+	tick, lateness := m.tick.WithLabelValues(world), m.lateness.WithLabelValues(world)
+	drained, waiting := m.drained.WithLabelValues(world), m.waiting.WithLabelValues(world)
+	skipped, faults, dropped := m.skipped.WithLabelValues(world), m.faults.WithLabelValues(world), m.dropped.WithLabelValues(world)
+	var phases [ecs.PhaseCount]prometheus.Observer
+	for phase := range ecs.PhaseCount {
+		phases[phase] = m.phase.WithLabelValues(world, phase.String())
+	}
+	return func(report *ecs.TickReport) {
+		tick.Observe(report.Duration.Seconds())
+		for phase, took := range report.Phases {
+			phases[phase].Observe(took.Seconds())
+		}
+		drained.Observe(float64(report.Drained))
+		if !report.Short {
+			lateness.Observe(report.Lateness.Seconds())
+		}
+		if report.Waiting > 0 {
+			waiting.Observe(float64(report.Waiting))
+		}
+		if report.Skipped+report.Faults+report.Dropped > 0 {
+			skipped.Add(float64(report.Skipped))
+			faults.Add(float64(report.Faults))
+			dropped.Add(float64(report.Dropped))
+		}
+	}
+}
+
+// Sources are the parts of a running node that keep figures of their own.
+type Sources struct {
+	Gateway  *gateway.Stats
+	Saves    *save.Queue
+	Realm    *realm.Realm
+	Watchdog *owner.Watchdog
+	Sessions func() int
+	Maps     func() (maps, characters int)
+}
+
+// Watch adds the metrics that are read from their sources at each scrape.
+func (m *Metrics) Watch(s Sources) {
+	m.watchGateway(s.Gateway)
+	m.watchSaves(s.Saves)
+	m.gauge("sessions", "Sessions that are logged in.", nil, func() float64 { return float64(s.Sessions()) })
+	m.gauge("maps", "Open maps.", nil, func() float64 { maps, _ := s.Maps(); return float64(maps) })
+	m.gauge("players", "Characters on maps.", nil, func() float64 { _, players := s.Maps(); return float64(players) })
+	m.counter("stalls_total", "Stalls that the watchdog reported.", nil, func() uint64 { n, _ := s.Watchdog.Counts(); return n })
+	m.counter("maps_given_up_total", "Stalled maps that were given up.", nil, func() uint64 { _, n := s.Watchdog.Counts(); return n })
+	for i, o := range s.Realm.Stats() {
+		labels := prometheus.Labels{"owner": o.Name}
+		m.gauge("owner_inbox_messages", "Messages that wait for an owner.", labels, func() float64 { return float64(s.Realm.Stats()[i].Waiting) })
+		m.counter("owner_faults_total", "Panics recovered in modules.", labels, func() uint64 { return s.Realm.Stats()[i].Faults })
+		m.counter("owner_dropped_total", "Messages lost to a full inbox.", labels, func() uint64 { return s.Realm.Stats()[i].Dropped })
+	}
+}
+
+func (m *Metrics) watchGateway(g *gateway.Stats) {
+	m.gauge("connections", "Open client connections.", nil, func() float64 { return float64(g.Connections.Load()) })
+	for _, c := range []struct {
+		name, help string
+		count      *atomic.Uint64
+	}{
+		{"received_bytes_total", "Bytes of frames from clients.", &g.BytesIn},
+		{"sent_bytes_total", "Bytes of frames to clients.", &g.BytesOut},
+		{"messages_rate_limited_total", "Client messages dropped for their rate.", &g.RateLimited},
+		{"messages_busy_total", "Client messages dropped because their owner had no room.", &g.Busy},
+		{"snapshots_skipped_total", "Snapshots not sent to clients that were behind.", &g.Skipped},
+		{"connections_refused_total", "Connections refused at a limit.", &g.RefusedConnections},
+		{"sessions_expelled_total", "Sessions closed for breaking the protocol or a limit.", &g.Expelled},
+	} {
+		m.counter(c.name, c.help, nil, c.count.Load)
+	}
+}
+
+func (m *Metrics) watchSaves(q *save.Queue) {
+	m.gauge("save_queue_commits", "Commits that are not yet confirmed.", nil, func() float64 { return float64(q.Stats().Depth) })
+	m.gauge("save_queue_loads", "Loads that are not yet answered.", nil, func() float64 { return float64(q.Stats().Loads) })
+	m.gauge("save_lag_seconds", "Age of the oldest commit that is not yet confirmed.", nil, func() float64 { return q.Stats().Oldest.Seconds() })
+	m.gauge("records_held", "Records that this node holds.", nil, func() float64 { return float64(q.Stats().Held) })
+	m.gauge("store_away", "1 while the store is failing.", nil, func() float64 {
+		if q.Away() {
+			return 1
+		}
+		return 0
+	})
+	m.counter("commits_total", "Commits confirmed.", nil, func() uint64 { return q.Stats().Commits })
+	m.counter("commits_refused_total", "Commits that the store refused.", nil, func() uint64 { return q.Stats().Refusals })
+	m.counter("store_errors_total", "Store calls that failed.", nil, func() uint64 { return q.Stats().Errors })
+}
+
+func (m *Metrics) gauge(name, help string, labels prometheus.Labels, read func() float64) {
+	m.auto.NewGaugeFunc(prometheus.GaugeOpts{Namespace: namespace, Name: name, Help: help, ConstLabels: labels}, read)
+}
+
+func (m *Metrics) counter(name, help string, labels prometheus.Labels, read func() uint64) {
+	options := prometheus.CounterOpts{Namespace: namespace, Name: name, Help: help, ConstLabels: labels}
+	m.auto.NewCounterFunc(options, func() float64 { return float64(read()) })
+}

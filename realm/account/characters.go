@@ -1,0 +1,159 @@
+package account
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tickhold/tickhold/configs"
+	"github.com/tickhold/tickhold/ecs"
+	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/realm"
+	"github.com/tickhold/tickhold/realm/core"
+	"github.com/tickhold/tickhold/realm/names"
+	"github.com/tickhold/tickhold/save"
+)
+
+var (
+	errNoFaction   = wire.Refusal("bad_faction", "There is no such faction.")
+	errNoStart     = wire.Refusal("bad_start", "That faction has no such start.")
+	errNoCharacter = wire.Refusal("no_character", "You have no such character.")
+)
+
+func publishFactions(r *realm.Realm) {
+	type start struct {
+		Name  string `json:"name"`
+		Label string `json:"label"`
+		World string `json:"world"`
+	}
+	type faction struct {
+		Name        string  `json:"name"`
+		Label       string  `json:"label"`
+		Color       string  `json:"color"`
+		Description string  `json:"description"`
+		Starts      []start `json:"starts"`
+	}
+	var factions []faction
+	for _, f := range r.Config.Factions {
+		info := faction{f.Name, f.Label, f.Color, f.Description, nil}
+		for _, s := range f.Starts {
+			info.Starts = append(info.Starts, start{s.Name, s.Label, s.World})
+		}
+		factions = append(factions, info)
+	}
+	r.Rules.Publish("factions", factions)
+}
+
+func (r roster) has(id string) bool {
+	return slices.ContainsFunc(r.Characters, func(c listed) bool { return c.ID == id })
+}
+
+func (r roster) without(id string) roster {
+	return roster{slices.DeleteFunc(slices.Clone(r.Characters), func(c listed) bool { return c.ID == id })}
+}
+
+func (m *Accounts) list(t turn, _ *wire.ListCharacters) error {
+	entries, keys := t.roster.Characters, []save.Key{}
+	for _, entry := range entries {
+		keys = append(keys, realm.CharacterKey(entry.ID))
+	}
+	reply := wire.CharacterList{Characters: []wire.Character{}, Max: m.mod.Config.Accounts.MaxCharacters}
+	if len(keys) == 0 {
+		t.from.Send(reply)
+		return nil
+	}
+	read := t.await()
+	m.mod.Saves.Read(keys, func(records []save.Record, err error) {
+		read(func() error {
+			for i, record := range records {
+				if character, alive := m.describe(entries[i], record); alive {
+					reply.Characters = append(reply.Characters, character)
+				} else {
+					t.roster = t.roster.without(entries[i].ID) // a crash cut its deletion short
+				}
+			}
+			if err == nil {
+				t.from.Send(reply)
+			}
+			return err
+		})
+	})
+	return nil
+}
+
+// describe still lists a character whose record cannot be read, so that its player can see it and delete it.
+func (m *Accounts) describe(entry listed, record save.Record) (character wire.Character, alive bool) {
+	stored, err := m.mod.Rules.Decode(record)
+	if err != nil || record.Version == "" {
+		m.mod.Log.Error("a character's record is missing or unreadable", "character", entry.ID, "error", err)
+		return wire.Character{ID: entry.ID, Name: entry.Name, Visuals: []uint16{}}, true
+	}
+	return m.mod.Rules.Describe(entry.ID, stored), !m.mod.Rules.Identity.Of(stored).Deleted
+}
+
+func (m *Accounts) create(t turn, request *wire.CreateCharacter) error {
+	draft, err := m.draft(t, request)
+	if err != nil {
+		return err
+	}
+	sections, err := m.mod.Rules.Create(draft)
+	if err != nil {
+		return err
+	}
+	id := m.mod.Saves.NewID()
+	key := realm.CharacterKey(id)
+	grown := roster{append(slices.Clone(t.roster.Characters), listed{id, draft.Name})}
+	change := save.Change{
+		Create: []save.NewRecord{{Key: key, Sections: sections}},
+		Names:  []save.Name{{Name: core.NameOf(draft.Name), Key: key}},
+	}
+	return commit(t, change, rosterFormat, grown, func() {
+		t.roster = grown
+		t.from.Send(wire.CharacterCreated{Character: m.mod.Rules.Describe(id, draft.Stored)})
+	})
+}
+
+func (m *Accounts) draft(t turn, request *wire.CreateCharacter) (*ecs.Draft, error) {
+	if most := m.mod.Config.Accounts.MaxCharacters; len(t.roster.Characters) >= most {
+		return nil, wire.Refusal("too_many_characters", fmt.Sprintf("An account may have at most %d characters.", most))
+	}
+	name, err := names.Check(request.Name)
+	if err != nil {
+		return nil, err
+	}
+	faction := m.mod.Config.Faction(request.Faction)
+	if faction == nil {
+		return nil, errNoFaction
+	}
+	start := slices.IndexFunc(faction.Starts, func(s configs.Place) bool { return request.Start == "" || s.Name == request.Start })
+	if start < 0 {
+		return nil, errNoStart
+	}
+	who := ecs.Identity{Account: t.id, Name: name.Display, Faction: faction.Name}
+	return &ecs.Draft{Identity: who, Start: &faction.Starts[start], Look: request.Look}, nil
+}
+
+func (m *Accounts) delete(t turn, request *wire.DeleteCharacter) error {
+	if !t.roster.has(request.ID) {
+		return errNoCharacter
+	}
+	erased := t.await()
+	realm.Ask(m.mod, core.Erase{Character: request.ID}, func(_ core.Erased, err error) {
+		erased(func() error {
+			if err != nil {
+				return err
+			}
+			t.roster = t.roster.without(request.ID)
+			return commit(t, save.Change{}, rosterFormat, t.roster, func() { t.from.Send(wire.CharacterDeleted{ID: request.ID}) })
+		})
+	})
+	return nil
+}
+
+func (m *Accounts) choose(t turn, request *wire.SelectCharacter) error {
+	if !t.roster.has(request.ID) {
+		m.mod.Log.Info("refused a select", "session", t.from.ID(), "cause", "the account does not list the character")
+		return core.ErrCannotEnter
+	}
+	m.mod.Send(core.Select{Session: t.from, Character: request.ID})
+	return nil
+}

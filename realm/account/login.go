@@ -1,0 +1,214 @@
+package account
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"strings"
+
+	"github.com/tickhold/tickhold/gateway"
+	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/realm"
+	"github.com/tickhold/tickhold/realm/names"
+	"github.com/tickhold/tickhold/save"
+)
+
+// The length of a device token, which is a guest's only secret.
+const minDevice, maxDevice = 32, 128
+
+var (
+	errMethodOff  = wire.Refusal("method_off", "That way to log in is turned off here.")
+	errBadDevice  = wire.Refusal("bad_device", "A device token has 32 to 128 characters.")
+	errWrongLogin = wire.Refusal("wrong_login", "That name or password is wrong.")
+	errHasName    = wire.Refusal("has_password", "This account already has a password.")
+)
+
+// attempt is a login that is under way. A session has one at a time.
+type attempt struct {
+	module  *Accounts
+	session *gateway.Session
+	op      wire.Opcode
+}
+
+func handleLogin[M wire.Message](m *Accounts, handle func(attempt, *M) error) {
+	realm.Handle(m.mod, func(s *gateway.Session, message *M) error {
+		switch {
+		case m.stopped != nil:
+			return errStopping
+		case m.loggingIn[s.ID()] || s.State() != wire.Greeted:
+			return wire.ErrNotNow
+		}
+		m.loggingIn[s.ID()] = true
+		login := attempt{m, s, (*message).Spec().Op}
+		if err := handle(login, message); err != nil {
+			login.end(err)
+		}
+		return nil
+	})
+}
+
+// then goes on with the login on the module's owner, unless err has ended it.
+func (login attempt) then(err error, step func() error) {
+	login.module.mod.DoFor(login.session, func() {
+		if err == nil {
+			err = step()
+		}
+		if err != nil {
+			login.end(err)
+		}
+	})
+}
+
+func (login attempt) end(err error) {
+	if delete(login.module.loggingIn, login.session.ID()); err != nil {
+		login.session.Refuse(login.op, realm.Explain(err))
+	}
+	login.module.finishStop()
+}
+
+func idOf(key save.Key) string { return strings.TrimPrefix(string(key), string(realm.AccountKey(""))) }
+
+func loginName(name string) string { return "account/" + names.Key(name) }
+
+func (m *Accounts) guestLogin(login attempt, request *wire.GuestLogin) error {
+	if !m.mod.Config.Accounts.Guests {
+		return errMethodOff
+	}
+	if len(request.Device) < minDevice || len(request.Device) > maxDevice {
+		return errBadDevice
+	}
+	// The store keeps a hash, so that a copy of it logs nobody in.
+	sum := sha256.Sum256([]byte(request.Device))
+	m.findGuest(login, "device/"+hex.EncodeToString(sum[:]))
+	return nil
+}
+
+func (m *Accounts) findGuest(login attempt, name string) {
+	m.mod.Saves.Lookup(name, func(key save.Key, err error) {
+		login.then(nil, func() error {
+			if errors.Is(err, save.ErrNotFound) {
+				return m.open(login, name, credentials{}, func() error {
+					m.findGuest(login, name) // another login with the same token came first
+					return nil
+				})
+			}
+			if err == nil {
+				m.enter(login, idOf(key))
+			}
+			return err
+		})
+	})
+}
+
+// open makes an account under a unique name, and logs in to it.
+func (m *Accounts) open(login attempt, name string, secrets credentials, taken func() error) error {
+	section, err := credentialsFormat.Encode(secrets)
+	if err != nil {
+		return err
+	}
+	id := m.mod.Saves.NewID()
+	record := save.Record{Key: realm.AccountKey(id), Sections: []save.Section{section}}
+	m.mod.Saves.Create(record.Key, record.Sections, []save.Name{{Name: name, Key: record.Key}}, func(handle *save.Handle, err error) {
+		if errors.Is(err, save.ErrNameTaken) {
+			login.then(nil, taken)
+			return
+		}
+		login.then(err, func() error { return m.hold(login, id, handle, record) })
+	})
+	return nil
+}
+
+func (m *Accounts) register(login attempt, request *wire.Register) error {
+	name, password, err := m.checkNew(request.Name, request.Password)
+	if err != nil {
+		return err
+	}
+	return m.hashNew(password, func(hash string) {
+		login.then(nil, func() error {
+			return m.open(login, loginName(name), credentials{name, hash}, func() error { return names.ErrTaken })
+		})
+	})
+}
+
+func (m *Accounts) passwordLogin(login attempt, request *wire.PasswordLogin) error {
+	if !m.mod.Config.Accounts.Passwords {
+		return errMethodOff
+	}
+	m.mod.Saves.Lookup(loginName(request.Name), func(key save.Key, err error) {
+		switch {
+		case errors.Is(err, save.ErrNotFound):
+			login.then(nil, func() error { return m.verify(login, request.Password, save.Record{}) })
+		case err != nil:
+			login.then(err, nil)
+		default:
+			// Only read: a wrong password must not disturb whoever holds the account.
+			m.mod.Saves.Read([]save.Key{key}, func(records []save.Record, err error) {
+				login.then(err, func() error { return m.verify(login, request.Password, records[0]) })
+			})
+		}
+	})
+	return nil
+}
+
+func (m *Accounts) verify(login attempt, password string, record save.Record) error {
+	secrets, _, err := credentialsFormat.Decode(record)
+	if err != nil {
+		return err
+	}
+	return m.slowly(func() {
+		right := login.session.Connected() && matches(password, secrets.Hash)
+		login.then(nil, func() error {
+			if !right {
+				return errWrongLogin
+			}
+			m.enter(login, idOf(record.Key))
+			return nil
+		})
+	})
+}
+
+func (m *Accounts) addPassword(t turn, request *wire.AddPassword) error {
+	name, password, err := m.checkNew(request.Name, request.Password)
+	if err != nil {
+		return err
+	}
+	if t.credentials.Name != "" {
+		return errHasName
+	}
+	hashed := t.await()
+	if err := m.hashNew(password, func(hash string) {
+		hashed(func() error {
+			secrets := credentials{name, hash}
+			change := save.Change{Names: []save.Name{{Name: loginName(name), Key: t.handle.Key()}}}
+			return commit(t, change, credentialsFormat, secrets, func() {
+				t.credentials = secrets
+				t.from.Send(wire.PasswordAdded{Name: name})
+			})
+		})
+	}); err != nil {
+		hashed(func() error { return err })
+	}
+	return nil
+}
+
+// commit writes a change with a new value of one of the account's sections, and runs then once it is stored.
+func commit[T any](t turn, change save.Change, format save.Format[T], value T, then func()) error {
+	section, err := format.Encode(value)
+	if err != nil {
+		return err
+	}
+	change.Sections = []save.Section{section}
+	stored := t.await()
+	t.handle.Commit(change, func(err error) {
+		stored(func() error {
+			if errors.Is(err, save.ErrNameTaken) {
+				return names.ErrTaken
+			}
+			if err == nil {
+				then()
+			}
+			return err
+		})
+	})
+	return nil
+}

@@ -1,0 +1,105 @@
+// Package core is the module that hands characters to maps and takes them
+// back. It opens and closes the node's maps, and knows where each of its characters is.
+package core
+
+import (
+	"sync/atomic"
+
+	"github.com/tickhold/tickhold/ecs"
+	"github.com/tickhold/tickhold/gateway"
+	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/realm"
+	"github.com/tickhold/tickhold/systems/positions"
+)
+
+// ErrCannotEnter is the one reason that a refused select gives. The cause goes to the log.
+var ErrCannotEnter = wire.Refusal("cannot_enter", "That character cannot enter the world right now.")
+
+// Select asks for a character, which the session's account owns, to be put in the world.
+type Select struct {
+	Session   *gateway.Session
+	Character string
+}
+
+// SessionEnded has a session's character handed back.
+type SessionEnded struct{ Session *gateway.Session }
+
+// SessionResumed has a session's map start its client afresh.
+type SessionResumed struct{ Session *gateway.Session }
+
+// Departed tells other modules that a character has left the world.
+type Departed struct{ Character string }
+
+// ToCharacter carries a message to the map that holds a character; see [ecs.Receive].
+type ToCharacter struct {
+	Character string
+	Message   any
+}
+
+// These change who holds a character, so they take the lane that is never full.
+func (Select) Urgent()         {}
+func (SessionEnded) Urgent()   {}
+func (SessionResumed) Urgent() {}
+func (Departed) Urgent()       {}
+
+// Core is the module.
+type Core struct {
+	mod   *realm.Module
+	place *ecs.Section[positions.Place]
+
+	visits    map[string]*visit // by character: all that are not at rest
+	bySession map[uint64]*visit // the one that a session plays or waits for
+
+	maps      map[ecs.MapID]*hosted
+	copies    map[string][]*hosted // of each open world, by copy number
+	instances map[string]*hosted   // by id
+	byKey     map[instanceKey]*hosted
+	lastMap   ecs.MapID
+	stopped   func() // set once shutdown has begun
+
+	openMaps, inWorld atomic.Int64
+}
+
+// Install adds the module to the realm.
+func Install(r *realm.Realm) *Core {
+	return ecs.Once(r.Rules, func() *Core {
+		c := &Core{
+			mod: r.Module("core"), place: positions.Install(r.Rules).Place,
+			visits: map[string]*visit{}, bySession: map[uint64]*visit{},
+			maps: map[ecs.MapID]*hosted{}, copies: map[string][]*hosted{},
+			instances: map[string]*hosted{}, byKey: map[instanceKey]*hosted{},
+		}
+		c.publishWorlds(r)
+		c.mod.OnStart(c.prewarm)
+		c.mod.OnStop(c.stop)
+		realm.Receive(c.mod, c.selected)
+		realm.Receive(c.mod, c.sessionEnded)
+		realm.Receive(c.mod, c.sessionResumed)
+		realm.Receive(c.mod, c.arrived)
+		realm.Receive(c.mod, c.returned)
+		realm.Receive(c.mod, c.seatWanted)
+		realm.Receive(c.mod, c.mapStopped)
+		realm.Receive(c.mod, func(m ToCharacter) {
+			if v := c.visits[m.Character]; v != nil && v.on != nil {
+				v.on.Tell(m.Character, m.Message)
+			}
+		})
+		realm.Answer(c.mod, c.erase)
+		return c
+	})
+}
+
+// Counts returns how many maps are open and how many characters are on them. It is safe on any goroutine.
+func (c *Core) Counts() (maps, characters int) { return int(c.openMaps.Load()), int(c.inWorld.Load()) }
+
+func (c *Core) publishWorlds(r *realm.Realm) {
+	type worldInfo struct {
+		Name  string `json:"name"`
+		Label string `json:"label"`
+	}
+	var worlds []worldInfo
+	for _, world := range r.Config.Worlds {
+		worlds = append(worlds, worldInfo{world.Name, world.Label})
+	}
+	r.Rules.Publish("worlds", worlds)
+}

@@ -1,0 +1,143 @@
+package tickhold
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/tickhold/tickhold/gateway/sockets"
+	"github.com/tickhold/tickhold/gateway/web"
+	"github.com/tickhold/tickhold/ops"
+	"github.com/tickhold/tickhold/owner"
+	"github.com/tickhold/tickhold/save"
+	"github.com/tickhold/tickhold/save/boltstore"
+	"github.com/tickhold/tickhold/save/redisstore"
+)
+
+const openTimeout = 30 * time.Second
+
+// live is what a node has once it runs on goroutines and sockets.
+type live struct {
+	store    save.Store
+	watchdog *owner.Watchdog
+	watching *owner.Scheduler
+	saving   *owner.Scheduler
+	sockets  *sockets.Server
+	ops      *ops.Server
+	serving  atomic.Bool
+	stop     func() error
+}
+
+// Start opens the store, replays what the last run could not save, and starts listening.
+func (n *Node) Start() error {
+	for _, warning := range n.Warnings {
+		n.log.Warn(warning)
+	}
+	if n.config.Ops.ExactAllocations {
+		runtime.MemProfileRate = 1
+	}
+	if err := n.openStore(); err != nil {
+		return err
+	}
+	metrics := ops.NewMetrics(n.config.Ops.ExactAllocations)
+	n.startOwners(metrics)
+	n.live.stop = sync.OnceValue(n.shutDown)
+	if err := n.listen(metrics); err != nil {
+		return errors.Join(err, n.Stop())
+	}
+	n.live.serving.Store(true)
+	return nil
+}
+
+func (n *Node) openStore() (err error) {
+	ctx, cancel := context.WithTimeout(context.Background(), openTimeout)
+	defer cancel()
+	if settings := n.config.Store; settings.Redis == "" {
+		n.live.store, err = boltstore.Open(settings.Data)
+	} else {
+		n.live.store, err = redisstore.Open(ctx, settings.Redis, settings.Prefix, n.log)
+	}
+	if err != nil {
+		return fmt.Errorf("opening the store: %w", err)
+	}
+	if err := save.Replay(ctx, n.live.store, n.spillPath(), n.log); err != nil {
+		return errors.Join(fmt.Errorf("replaying unsent saves: %w", err), n.live.store.Close())
+	}
+	return nil
+}
+
+// spillPath names the store, so that one realm's unsent commits are never replayed into another kind of store or prefix.
+func (n *Node) spillPath() string {
+	name := "unsent-bbolt.commits"
+	if n.config.Store.Redis != "" {
+		name = "unsent-redis-" + n.config.Store.Prefix + ".commits"
+	}
+	return filepath.Join(n.config.Store.Data, name)
+}
+
+func (n *Node) startOwners(metrics *ops.Metrics) {
+	clock, settings, l := owner.SystemClock(), &n.config.Maps, &n.live
+	start := func(workers int) *owner.Scheduler {
+		scheduler := owner.NewScheduler(clock)
+		scheduler.Start(workers)
+		return scheduler
+	}
+	maps := start(cmp.Or(settings.Workers, runtime.GOMAXPROCS(0)))
+	l.saving, l.watching = start(1), start(1)
+	l.watchdog = &owner.Watchdog{
+		Schedulers: []*owner.Scheduler{maps}, Log: n.log,
+		StallAfter: settings.StallAfter.Duration, GiveUpAfter: settings.GiveUpAfter.Duration,
+	}
+	n.Attach(Edge{
+		Clock: clock, Random: rand.Reader, Store: l.store, Maps: maps, Saving: l.saving, Observe: metrics.Observe,
+		Schedule: func(name string, o owner.Owner) *owner.Task {
+			own := start(1)
+			l.watchdog.Schedulers = append(l.watchdog.Schedulers, own)
+			return own.Add(name, o)
+		},
+	})
+	l.watching.Add("watchdog", l.watchdog).Wake()
+}
+
+func (n *Node) listen(metrics *ops.Metrics) (err error) {
+	if n.live.sockets, err = sockets.Listen(n.gateway, web.Handler(n.gateway.Assets)); err != nil || n.config.Ops.Listen == "" {
+		return err
+	}
+	metrics.Watch(ops.Sources{
+		Gateway: &n.gateway.Stats, Saves: n.saves, Realm: n.realm, Watchdog: n.live.watchdog,
+		Sessions: n.accounts.Sessions, Maps: n.core.Counts,
+	})
+	n.live.ops, err = ops.Listen(n.config.Ops.Listen, metrics, ops.Probes{Healthy: n.live.watchdog.Health, Ready: n.ready}, n.log)
+	return err
+}
+
+func (n *Node) ready() error {
+	switch {
+	case !n.live.serving.Load():
+		return errors.New("the node is starting or stopping")
+	case n.saves.Away():
+		return save.ErrAway
+	}
+	return n.live.watchdog.Health()
+}
+
+// Addr returns the address of the WebSocket port, which also serves the browser client.
+func (n *Node) Addr() string { return n.live.sockets.Addr() }
+
+// TCPAddr returns the address of the plain TCP port, or "".
+func (n *Node) TCPAddr() string { return n.live.sockets.TCPAddr() }
+
+// OpsAddr returns the address of the operator's port, or "".
+func (n *Node) OpsAddr() string {
+	if n.live.ops == nil {
+		return ""
+	}
+	return n.live.ops.Addr()
+}

@@ -1,0 +1,84 @@
+package tickhold
+
+import (
+	"errors"
+	"fmt"
+	"time"
+)
+
+const (
+	savesPoll = 2 * time.Millisecond
+	// workersWait is how long a stop waits for owners that may be stuck for good.
+	workersWait = time.Second
+)
+
+// Stop stops accepting, has every map hand its characters back, stops the
+// modules and waits for every save. If the store stays away, the unsent commits
+// go to a file that the next start replays, and Stop returns an error.
+// Later calls return what the first did.
+func (n *Node) Stop() error {
+	if n.live.stop == nil {
+		return nil
+	}
+	return n.live.stop()
+}
+
+func (n *Node) shutDown() error {
+	l := &n.live
+	if l.serving.Store(false); l.sockets != nil {
+		l.sockets.StopAccepting()
+	}
+	err := n.stopOwners()
+	if l.sockets != nil {
+		err = errors.Join(err, l.sockets.Close())
+	}
+	err = errors.Join(err, n.finishSaves(), l.store.Close())
+
+	<-l.watching.Stop()
+	timeout := time.After(workersWait)
+	for _, scheduler := range l.watchdog.Schedulers {
+		select {
+		case <-scheduler.Stop():
+		case <-timeout:
+			timeout = time.After(0)
+		}
+	}
+	if l.ops != nil {
+		err = errors.Join(err, l.ops.Close())
+	}
+	return err
+}
+
+func (n *Node) stopOwners() error {
+	stopped := make(chan struct{})
+	n.realm.Stop(func() { close(stopped) })
+	// Time for the watchdog to give up a stuck map, and for loads that are under way to end.
+	select {
+	case <-stopped:
+		return nil
+	case <-time.After(n.config.Maps.GiveUpAfter.Duration + n.config.Store.ShutdownDeadline.Duration):
+		return errors.New("a module did not stop in time, so what it holds keeps its last save")
+	}
+}
+
+func (n *Node) finishSaves() error {
+	// The deadline counts from the last progress: a slow store is still waited for.
+	patience, progress := n.config.Store.ShutdownDeadline.Duration, n.saves.Stats().Commits
+	for deadline := time.Now().Add(patience); !n.saves.Idle() && time.Now().Before(deadline); time.Sleep(savesPoll) {
+		if commits := n.saves.Stats().Commits; commits != progress {
+			progress, deadline = commits, time.Now().Add(patience)
+		}
+	}
+	if !n.saves.Idle() {
+		n.saves.Interrupt()
+	}
+	<-n.live.saving.Stop()
+	n.saves.Close()
+	switch count, err := n.saves.Spill(n.spillPath()); {
+	case err != nil:
+		return fmt.Errorf("the store is away, and unsent saves could not be written to a file: %w", err)
+	case count > 0:
+		return fmt.Errorf("the store is away: %d unsent commits are in %s, which the next start replays", count, n.spillPath())
+	}
+	return nil
+}
