@@ -129,7 +129,7 @@ func (g *gallery) image(set *tiled.Tileset, source tiled.Image) Sprite {
 	}
 	sprite, err := g.read(source.Path)
 	if err != nil {
-		g.warn(fmt.Sprintf("%s: tileset %q", set.File, set.Name), "its tiles will not be drawn: %v", err)
+		g.warn(fmt.Sprintf("%s: tileset %.80q", set.File, set.Name), "its tiles will not be drawn: %v", err)
 	}
 	g.byPath[source.Path] = sprite
 	return sprite

@@ -74,7 +74,7 @@ func (b *builder) solidTiles() map[int]bool {
 	for _, set := range b.source.Tilesets {
 		for _, id := range slices.Sorted(maps.Keys(set.Tiles)) {
 			tile, gid := set.Tiles[id], set.FirstGID+id
-			place := fmt.Sprintf("%s:%d: tileset %q, tile %d", set.File, tile.Line, set.Name, id)
+			place := fmt.Sprintf("%s:%d: tileset %.80q, tile %d", set.File, tile.Line, set.Name, id)
 			// A tileset that has grown since the map was saved can reach into the next one's gids.
 			if b.flag(place, tile.Properties, b.names.CollidesProperty) && b.source.TilesetOf(tiled.GID(gid)) == set {
 				solid[gid] = true

@@ -103,7 +103,9 @@ func (r *reader) decode(data *element, text []byte, cells image.Rectangle) ([]GI
 		if err != nil {
 			return nil, fmt.Errorf("has broken base64: %w", err)
 		}
-		if raw, err = r.inflater.inflate(data.word("compression"), raw, 4*count); err != nil {
+		if raw, err = r.inflater.inflate(data.word("compression"), raw, 4*count); errors.Is(err, zstd.ErrDecoderSizeExceeded) {
+			return nil, wrongCount(count+1, count)
+		} else if err != nil {
 			return nil, fmt.Errorf("cannot be decompressed: %w", err)
 		}
 		if len(raw) != 4*count {

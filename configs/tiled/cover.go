@@ -34,7 +34,7 @@ func (m *Map) Cover(o *Object, cover func(image.Rectangle)) (work int) {
 	if o.shape != polyline && encloses(outline) {
 		c.area(append(outline, outline[0]))
 	} else {
-		c.line(outline)
+		c.line(slices.Compact(outline))
 	}
 	return c.work + len(outline)
 }

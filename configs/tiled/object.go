@@ -25,9 +25,16 @@ func (r *reader) placedObject(m *Map, e *element, layer *ObjectLayer) *Object {
 	}
 	o := r.object(e, base, m.Tilesets)
 	o.Layer = layer
-	if o.tileset == nil {
-		return o
+	if o.tileset != nil {
+		o.inheritFromTile()
 	}
+	if max(len(o.Name), len(o.Class)) > MaxName {
+		r.fault(e, "has a name or class of more than %d bytes", MaxName)
+	}
+	return o
+}
+
+func (o *Object) inheritFromTile() {
 	size := Vec{float64(o.tileset.TileWidth), float64(o.tileset.TileHeight)}
 	if tile := o.tileset.Tiles[o.tile]; tile != nil {
 		o.Class = cmp.Or(o.Class, tile.Class)
@@ -37,7 +44,6 @@ func (r *reader) placedObject(m *Map, e *element, layer *ObjectLayer) *Object {
 		}
 	}
 	o.size = cmp.Or(o.size, size)
-	return o
 }
 
 func (r *reader) template(user *element, file string) *Object {

@@ -50,10 +50,10 @@ func (r *reader) exhausted() bool { return len(r.faults) >= maxFaults }
 // ReadFile reads a map's file or image, and refuses one of more than limit bytes.
 func ReadFile(fsys fs.FS, name string, limit int) ([]byte, error) {
 	file, err := fsys.Open(name)
+	if errors.Is(err, fs.ErrInvalid) {
+		return nil, fmt.Errorf("%q lies outside the content folder", name)
+	}
 	if err != nil {
-		if !fs.ValidPath(name) && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) {
-			return nil, fmt.Errorf("%q lies outside the content folder", name)
-		}
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()

@@ -20,6 +20,8 @@ const (
 	MaxElements   = 1 << 20   // objects, properties, tiles, chunks and the like in those files
 	MaxNesting    = 64        // XML elements or JSON objects inside one another
 	MaxPoints     = 4096      // corners of one polygon or polyline
+	MaxTilesets   = 4096      // in one map
+	MaxName       = 1024      // bytes in the name or class of an object
 	maxFaults     = 100       // reading stops after this many
 )
 
@@ -111,9 +113,9 @@ type Object struct {
 
 // Place names an object for a message.
 func (m *Map) Place(o *Object) string {
-	place := fmt.Sprintf("%s:%d: layer %q, object %d", m.File, o.Line, o.Layer.Name, o.ID)
+	place := fmt.Sprintf("%s:%d: layer %.80q, object %d", m.File, o.Line, o.Layer.Name, o.ID)
 	if o.Name != "" {
-		place += fmt.Sprintf(" %q", o.Name)
+		place += fmt.Sprintf(" %.80q", o.Name)
 	}
 	return place
 }
@@ -134,6 +136,7 @@ type Tileset struct {
 	Tiles                 map[int]*Tile // those that have anything of their own, by id
 
 	alignment string
+	details   int // tiles and animation frames
 }
 
 // Image is a picture that a tileset refers to.

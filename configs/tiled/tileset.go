@@ -9,6 +9,7 @@ import (
 // tilesetsOf reads the tilesets of a map or template.
 func (r *reader) tilesetsOf(parent *element) []*Tileset {
 	var sets []*Tileset
+	details := 0
 	for _, e := range parent.all("tileset") {
 		if r.exhausted() {
 			break
@@ -23,6 +24,11 @@ func (r *reader) tilesetsOf(parent *element) []*Tileset {
 			r.fault(e, "firstgid is %d, expected 1 or more", set.FirstGID)
 		}
 		sets = append(sets, &set)
+		// A file is parsed once, but each use of it costs the map's readers again.
+		if details += set.details; len(sets) > MaxTilesets || details > MaxElements {
+			r.fault(e, "passes the limit of %d tilesets, or of %d tiles and frames described in them", MaxTilesets, MaxElements)
+			break
+		}
 	}
 	slices.SortStableFunc(sets, func(a, b *Tileset) int { return cmp.Compare(a.FirstGID, b.FirstGID) })
 	return sets
@@ -63,6 +69,7 @@ func (r *reader) tileset(e *element) *Tileset {
 			set.Tiles[id] = &Tile{Line: c.line}
 		}
 		r.tile(c, set.Tiles[id])
+		set.details += 1 + len(set.Tiles[id].Animation)
 	}
 	return set
 }
