@@ -160,7 +160,8 @@ func TestRefusalsNameTheCause(t *testing.T) {
 	}
 	bomb := make([]byte, 8<<20)
 	for _, c := range [][2]string{
-		{"", "not a Tiled map"},
+		{"\n", "the file is empty"},
+		{"// x", `not a Tiled map: it starts with "// x"`},
 		{"<map \xff/>", "not UTF-8"},
 		{"<tileset/>", `holds a "tileset", expected a Tiled map`},
 		{"<map>\n<layer>", "maps/m:2: XML syntax error"},

@@ -81,6 +81,8 @@ func (r *reader) parse(file, kind string) (*element, error) {
 	}
 	var root *element
 	switch start := bytes.TrimSpace(text); {
+	case len(start) == 0:
+		err = fmt.Errorf("%s: the file is empty", file)
 	case bytes.HasPrefix(start, []byte("<")):
 		root, err = r.parseXML(file, text)
 	case bytes.HasPrefix(start, []byte("{")):
@@ -89,7 +91,7 @@ func (r *reader) parse(file, kind string) (*element, error) {
 			reshape(root)
 		}
 	default:
-		err = fmt.Errorf("%s: not a Tiled %s: expected XML or a JSON object", file, kind)
+		err = fmt.Errorf("%s: not a Tiled %s: it starts with %.12q, not XML or a JSON object", file, kind, start)
 	}
 	if err == nil && root.name != kind {
 		err = fmt.Errorf("%s: holds a %.40q, expected a Tiled %s", file, root.name, kind)

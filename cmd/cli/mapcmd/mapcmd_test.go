@@ -50,12 +50,12 @@ func TestInfo(t *testing.T) {
 }
 
 func TestPath(t *testing.T) {
-	got, err := run(t, "\ufeff0 0 2 1\r\n\r\n 0\t0  0 0\n0 0 4 0\n0 0 3 0\n-1 0 0 99999999999", "path")
+	got, err := run(t, "\ufeff0 0 2 1\r\n\r\n 0\t0  0 0\n0 0 4 0\r0 0 3 0\n-1 0 0 99999999999", "path")
 	if err != nil || got != "2.414214\n0.000000\nnone\nnone\nnone\n" {
 		t.Errorf("%q, %v", got, err)
 	}
 	for _, line := range []string{"0 0 1", "0 0 1 1 1", "0 0 1 x", "0 0 1 0.5", strings.Repeat("0", 100_000)} {
-		if got, err = run(t, "0 0 1 0\n"+line, "path"); got != "1.000000\n" || err == nil || !strings.HasPrefix(err.Error(), "line 2") {
+		if got, err = run(t, "0 0 1 0\r\n"+line, "path"); got != "1.000000\n" || err == nil || !strings.HasPrefix(err.Error(), "line 2") {
 			t.Errorf("%.20s: %q, %v", line, got, err)
 		}
 	}

@@ -2,6 +2,7 @@ package mapcmd
 
 import (
 	"bufio"
+	"bytes"
 	"fmt"
 	"io"
 	"os"
@@ -31,6 +32,7 @@ func (c *PathCmd) Run(ctx *kong.Context) error {
 		input = os.Stdin
 	}
 	lines := bufio.NewScanner(transform.NewReader(input, unicode.BOMOverride(transform.Nop)))
+	lines.Split(splitAtAnyLineEnd())
 	number := 1
 	for ; lines.Scan(); number++ {
 		if strings.TrimSpace(lines.Text()) == "" {
@@ -52,6 +54,27 @@ func (c *PathCmd) Run(ctx *kong.Context) error {
 		return fmt.Errorf("line %d: %w", number, err)
 	}
 	return nil
+}
+
+// splitAtAnyLineEnd takes LF, CRLF and CR, and never waits to see what follows a CR.
+func splitAtAnyLineEnd() bufio.SplitFunc {
+	afterCR := false
+	return func(data []byte, atEOF bool) (int, []byte, error) {
+		start := 0
+		if afterCR && bytes.HasPrefix(data, []byte{'\n'}) {
+			start = 1
+		}
+		length := bytes.IndexAny(data[start:], "\r\n")
+		if length < 0 {
+			if atEOF && len(data) > start {
+				return len(data), data[start:], nil
+			}
+			return 0, nil, nil
+		}
+		end := start + length
+		afterCR = data[end] == '\r'
+		return end + 1, data[start:end], nil
+	}
 }
 
 func parseEnds(line string) (ends [4]int, ok bool) {
