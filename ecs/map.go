@@ -51,6 +51,7 @@ type worldTools struct {
 func (h *Host) Prepare(inline bool) {
 	h.worlds = map[*configs.World]*worldTools{}
 	for _, world := range h.Rules.Config.Worlds {
+		world.Layout.Prepare()
 		tools := &worldTools{observe: func(*TickReport) {}}
 		if h.Observe != nil {
 			tools.observe = h.Observe(world.Name)

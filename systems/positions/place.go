@@ -61,7 +61,7 @@ func (s *Positions) installPlace(r *ecs.Rules) {
 		return nil
 	})
 	r.OnDescribe(func(stored *ecs.Stored, character *wire.Character) { character.World = s.Place.Of(stored).World })
-	r.OnArrive("location", func(m *ecs.Map, p *ecs.Player) { m.Post(Located{s.Location(m, p)}) })
+	r.OnEnter("location", func(m *ecs.Map, p *ecs.Player) { m.Post(Located{s.Location(m, p)}) })
 	ecs.Handle(r, func(m *ecs.Map, p *ecs.Player, ready *wire.WorldReady) error {
 		p.Ready = true
 		s.enterZone(m, p, ready.Zone)

@@ -1,0 +1,41 @@
+package names_test
+
+import (
+	"strings"
+	"testing"
+
+	"golang.org/x/text/unicode/norm"
+	"pgregory.net/rapid"
+
+	"github.com/tickhold/tickhold/realm/names"
+)
+
+func TestCheck(t *testing.T) {
+	for _, name := range []string{"Ada", "O'Neil", "Jean-Luc", "R2d2", "Дарья", "Ἀθηνᾶ", "山田たろう", "김민수", "सीता", "محمد", "Nguyễn"} {
+		if got, err := names.Check(name); err != nil || got.Display != norm.NFC.String(name) {
+			t.Errorf("%q: got %q, %v", name, got.Display, err)
+		}
+	}
+	for _, name := range []string{
+		"", "A", strings.Repeat("a", 21), "two words", "9lives", "-Ada", "Ada-", "A--da", "Аda", "<b>x</b>", "Ada\x00", "A\nda",
+		"\x1b[31mAda", "A\u202eda", "A\u200bda", "A\xffda", "Ada🙂", "\u3164\u3164", "Q\u0300\u0301\u0302\u0303\u0304x",
+	} {
+		if got, err := names.Check(name); err == nil {
+			t.Errorf("%q passed as %q", name, got.Display)
+		}
+	}
+}
+
+func TestSpellingsShareAKey(t *testing.T) {
+	for a, b := range map[string]string{"Straße": "STRASSE", "Οδυσσευς": "ΟΔΥΣΣΕΥΣ", "Ａda": "ada", "Åsa": "A\u030asa"} {
+		if names.Key(a) != names.Key(b) {
+			t.Errorf("%q and %q have different keys", a, b)
+		}
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		name := rapid.StringMatching(`[a-zà-öø-þ]{2,10}|[а-яё]{2,10}|[α-ωά-ί]{2,10}`).Draw(t, "name")
+		if other := norm.NFD.String(strings.ToUpper(name)); names.Key(other) != names.Key(name) {
+			t.Fatalf("%q and %q have different keys", name, other)
+		}
+	})
+}

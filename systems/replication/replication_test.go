@@ -1,0 +1,276 @@
+package replication_test
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"github.com/tickhold/tickhold"
+	"github.com/tickhold/tickhold/configs/terrain"
+	"github.com/tickhold/tickhold/ecs"
+	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/systems/positions"
+	"github.com/tickhold/tickhold/testkit"
+)
+
+const flush = 100 * time.Millisecond
+
+type (
+	Mood struct {
+		Level  int32
+		Secret int32 `wire:"-"`
+	}
+	Cloak   struct{ On bool }
+	Diary   struct{ Page int32 }
+	Shout   struct{ N int32 }
+	Whisper struct{ N int32 }
+)
+
+type world struct {
+	*testkit.Realm
+	seam    *positions.Positions
+	mood    *ecs.Component[Mood]
+	diary   *ecs.Component[Diary]
+	cloak   *ecs.Component[Cloak]
+	shout   ecs.Signal[Shout]
+	whisper ecs.Signal[Whisper]
+}
+
+// newWorld is flat, with everyone starting at 100, 100 and a view radius of 28.
+func newWorld(t testkit.T, config string) *world {
+	w := &world{}
+	w.Realm = testkit.New(t, testkit.Options{Config: config, Edit: testkit.Flat(200), Features: testkit.Spine().With(tickhold.Feature{Name: "test", Map: func(r *ecs.Rules) {
+		w.seam = positions.Install(r)
+		w.mood, w.diary = ecs.NewComponent[Mood](r).Replicate(ecs.Everyone), ecs.NewComponent[Diary](r).Replicate(ecs.OwnerOnly)
+		w.cloak = ecs.NewComponent[Cloak](r).Hides(func(*ecs.Map, ecs.Entity, ecs.Entity, *Cloak) bool { return true })
+		w.shout, w.whisper = ecs.NewSignal[Shout](r, ecs.Everyone), ecs.NewSignal[Whisper](r, ecs.OwnerOnly)
+	}})})
+	return w
+}
+
+func (w *world) spawn(m *ecs.Map, x, y float32) ecs.Entity {
+	e := m.Spawn(ecs.NewKind(w.seam.Position))
+	w.seam.Position.Get(m, e).Point = terrain.Point{X: x, Y: y}
+	return e
+}
+
+func record(p *testkit.Player) map[uint32]string {
+	history := map[uint32]string{}
+	note := func(what string) func(*wire.Entity) {
+		return func(e *wire.Entity) { history[e.ID] += what }
+	}
+	p.View.OnEnter, p.View.OnLeave = note("+"), note("-")
+	return history
+}
+
+func TestEveryViewEqualsWhatTheServerHas(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		w := newWorld(t, "[maps]\nview_margin = 0.001")
+		players := []*testkit.Player{w.Join("Anchor")}
+		var entities []ecs.Entity
+		place := rapid.Custom(func(t *rapid.T) float32 { return float32(rapid.IntRange(60, 140).Draw(t, "at")) + 0.3 })
+		change := func(do func(*rapid.T, *ecs.Map, ecs.Entity)) func(*rapid.T) {
+			return func(t *rapid.T) {
+				var all []ecs.Entity
+				players[0].OnMap(func(m *ecs.Map, _ *ecs.Player) {
+					all = slices.Clone(entities)
+					for _, p := range m.Players() {
+						all = append(all, p.Entity)
+					}
+				})
+				e, seed := rapid.SampledFrom(all).Draw(t, "entity"), rapid.Int().Draw(t, "seed")
+				players[0].OnMap(func(m *ecs.Map, _ *ecs.Player) {
+					rapid.Custom(func(t *rapid.T) bool { do(t, m, e); return rapid.Bool().Draw(t, "") }).Example(seed)
+				})
+			}
+		}
+		t.Repeat(map[string]func(*rapid.T){
+			"spawn": change(func(t *rapid.T, m *ecs.Map, _ ecs.Entity) {
+				entities = append(entities, w.spawn(m, place.Draw(t, "x"), place.Draw(t, "y")))
+			}),
+			"despawn": change(func(_ *rapid.T, m *ecs.Map, e ecs.Entity) {
+				if m.PlayerOf(e) == nil {
+					m.Despawn(e)
+				}
+			}),
+			"teleport": change(func(t *rapid.T, m *ecs.Map, e ecs.Entity) {
+				w.seam.Teleport(m, e, terrain.Point{X: place.Draw(t, "x"), Y: place.Draw(t, "y")})
+			}),
+			"nudge": change(func(t *rapid.T, m *ecs.Map, e ecs.Entity) {
+				if at := w.seam.Position.Get(m, e); at != nil {
+					at.X += float32(rapid.IntRange(-20, 20).Draw(t, "dx")) / 32
+					at.Z, at.Facing = float32(rapid.IntRange(0, 1).Draw(t, "z")), uint8(rapid.IntRange(0, 1).Draw(t, "facing"))
+				}
+			}),
+			"mood": change(func(t *rapid.T, m *ecs.Map, e ecs.Entity) {
+				w.mood.Set(m, e, Mood{Level: rapid.Int32().Draw(t, "level")})
+			}),
+			"no mood": change(func(_ *rapid.T, m *ecs.Map, e ecs.Entity) { w.mood.Remove(m, e) }),
+			"cloak":   change(func(t *rapid.T, m *ecs.Map, e ecs.Entity) { w.cloak.Set(m, e, Cloak{rapid.Bool().Draw(t, "on")}) }),
+			"join":    func(*rapid.T) { players = append(players, w.Join(fmt.Sprint("Ada", len(players)))) },
+			"resume":  func(t *rapid.T) { _ = rapid.SampledFrom(players).Draw(t, "player").Resume() },
+			"wait":    func(t *rapid.T) { w.Advance(time.Duration(rapid.IntRange(1, 250).Draw(t, "ms")) * time.Millisecond) },
+		})
+		w.Advance(6 * flush)
+		for _, p := range players {
+			got, want := map[uint32]string{}, map[uint32]string{}
+			for _, e := range p.View.Entities {
+				mood, has := wire.ComponentOf[Mood](&p.View, e)
+				got[e.ID] = fmt.Sprint(e.X, e.Y, e.Z, e.Facing, has, mood.Level)
+			}
+			p.OnMap(func(m *ecs.Map, self *ecs.Player) {
+				from := w.seam.Position.Get(m, self.Entity).Point
+				w.seam.Position.Each(m, func(e ecs.Entity, at *positions.Position) {
+					cloak, mood := w.cloak.Get(m, e), w.mood.Get(m, e)
+					_, seen := got[ecs.NetID(e)]
+					if distance := at.Distance(from); e != self.Entity && (distance > 28.002 || distance > 27.999 && !seen || cloak != nil && cloak.On) {
+						return
+					}
+					level := int32(0)
+					if mood != nil {
+						level = mood.Level
+					}
+					want[ecs.NetID(e)] = fmt.Sprint(wire.Quantize(at.X), wire.Quantize(at.Y), wire.Quantize(at.Z), at.Facing, mood != nil, level)
+				})
+			})
+			if !maps.Equal(got, want) || len(got) != len(p.View.Entities) {
+				t.Fatalf("a client has %v, want %v", got, want)
+			}
+		}
+	})
+}
+
+func TestEachWayOfGoingIsOneRemoval(t *testing.T) {
+	w := newWorld(t, "[accounts]\ngrace = \"1s\"")
+	observer := w.Join("Observer")
+	history := record(observer)
+	walker, jumper, traveller, dropper := w.Join("Walker"), w.Join("Jumper"), w.Join("Traveller"), w.Join("Dropper")
+	var mortal ecs.Entity
+	observer.OnMap(func(m *ecs.Map, _ *ecs.Player) { mortal = w.spawn(m, 101, 101) })
+	w.Advance(flush)
+	observer.View.OnUpdate = func(e *wire.Entity) {
+		if wire.Units(e.X) < 60 {
+			t.Error("the observer was told where an entity teleported to")
+		}
+	}
+	jumper.OnMap(func(m *ecs.Map, p *ecs.Player) {
+		w.seam.Teleport(m, p.Entity, terrain.Point{X: 10, Y: 10})
+		m.Despawn(mortal)
+	})
+	_ = traveller.Warp("coast")
+	dropper.Drop()
+	walker.WalkTo(terrain.Point{X: 135, Y: 100})
+	if got := slices.Collect(maps.Values(history)); !slices.Equal(got, slices.Repeat([]string{"+-"}, 5)) || len(observer.View.Entities) != 1 {
+		t.Fatalf("history %v; %d in view", history, len(observer.View.Entities))
+	}
+}
+
+func TestJigglingAcrossTheRadiusAndAGridBorderIsOneEnter(t *testing.T) {
+	w := newWorld(t, "")
+	observer := w.Join("Observer")
+	history := record(observer)
+	var edge, border ecs.Entity
+	observer.OnMap(func(m *ecs.Map, _ *ecs.Player) { edge, border = w.spawn(m, 128, 100), w.spawn(m, 112, 100) })
+	for tick := range 200 {
+		observer.OnMap(func(m *ecs.Map, _ *ecs.Player) {
+			offset := []float32{-0.4, 0.4, 0.3}[tick%3]
+			w.seam.Position.Get(m, edge).X, w.seam.Position.Get(m, border).X = 128+offset, 112+offset
+		})
+		w.Advance(flush / 2)
+	}
+	if history[ecs.NetID(edge)] != "+" || history[ecs.NetID(border)] != "+" {
+		t.Fatalf("history %v", history)
+	}
+}
+
+func TestAFullViewHoldsTheNearest(t *testing.T) {
+	w := newWorld(t, "[maps]\nmax_visible = 5")
+	observer := w.Join("Observer")
+	for _, from := range []float32{110, 101} {
+		observer.OnMap(func(m *ecs.Map, _ *ecs.Player) {
+			for _, offset := range m.Rand.Perm(8) {
+				w.spawn(m, from+float32(offset), 100)
+			}
+		})
+		w.Advance(flush)
+		var got []float32
+		for _, e := range observer.View.Entities[1:] {
+			got = append(got, wire.Units(e.X)-from)
+		}
+		if slices.Sort(got); !slices.Equal(got, []float32{0, 1, 2, 3, 4}) {
+			t.Fatalf("it sees %v past %v", got, from)
+		}
+	}
+}
+
+func TestPrivateThingsStayPrivate(t *testing.T) {
+	w := newWorld(t, "")
+	ada, bob := w.Join("Ada"), w.Join("Bob")
+	w.Advance(flush)
+	heard := map[*testkit.Player]string{}
+	for _, p := range []*testkit.Player{ada, bob} {
+		p.View.OnEvent = func(_ *wire.Entity, name string, packed []byte) { heard[p] += fmt.Sprint(name, packed) }
+	}
+	ada.OnMap(func(m *ecs.Map, p *ecs.Player) {
+		w.diary.Set(m, p.Entity, Diary{7})
+		w.mood.Set(m, p.Entity, Mood{1, 2})
+		w.shout.Emit(m, p.Entity, Shout{1})
+		w.whisper.Emit(m, p.Entity, Whisper{2})
+		w.shout.Emit(m, p.Entity, Shout{3})
+	})
+	w.Advance(5 * flush)
+	own, _ := testkit.Own[Diary](ada)
+	_, leaked := wire.ComponentOf[Diary](&bob.View, bob.Sees("Ada"))
+	mood, _ := wire.ComponentOf[Mood](&bob.View, bob.Sees("Ada"))
+	if own.Page != 7 || leaked || mood != (Mood{Level: 1}) || heard[bob] != "Shout[2]Shout[6]" || heard[ada] != "Whisper[4]Shout[2]Shout[6]" {
+		t.Fatalf("own %v, leaked %v, mood %v; Ada heard %q and Bob %q", own, leaked, mood, heard[ada], heard[bob])
+	}
+	trace := w.Trace()
+	ada.OnMap(func(m *ecs.Map, p *ecs.Player) { w.mood.Get(m, p.Entity).Secret++ })
+	if w.Advance(flush); w.Trace() != trace {
+		t.Fatal("a change to a private field sent something")
+	}
+	ada.OnMap(func(m *ecs.Map, p *ecs.Player) { w.cloak.Set(m, p.Entity, Cloak{true}) })
+	if w.Advance(flush); bob.Sees("Ada") != nil || ada.Sees("Ada") == nil {
+		t.Fatal("the filter did not apply at the next flush")
+	}
+}
+
+func TestAClientThatFallsBehindSkipsToAFreshSnapshotOrIsDropped(t *testing.T) {
+	w := newWorld(t, "[gateway]\nskip_backlog = 4096")
+	slow, host := w.Join("Slow"), w.Join("Host")
+	var crowd []ecs.Entity
+	host.OnMap(func(m *ecs.Map, _ *ecs.Player) {
+		for range 150 {
+			crowd = append(crowd, w.spawn(m, 100, 100))
+		}
+	})
+	churn := func(flushes int) {
+		for i := range flushes {
+			host.OnMap(func(m *ecs.Map, _ *ecs.Player) {
+				for _, e := range crowd {
+					w.seam.Position.Get(m, e).X = 100 + float32(i%7)
+				}
+			})
+			slow.Send(wire.Move{Epoch: slow.Place.Epoch + 1})
+			w.Advance(flush)
+		}
+	}
+	slow.Stall(true)
+	churn(100)
+	snapshots := 0
+	slow.OnSnapshot = func() { snapshots++ }
+	slow.Stall(false)
+	w.Advance(3 * flush)
+	if e := slow.View.Find(ecs.NetID(crowd[0])); snapshots > 50 || len(slow.View.Entities) != 152 || wire.Units(e.X) != 101 {
+		t.Fatalf("%d snapshots, %d in view, one at %+v", snapshots, len(slow.View.Entities), e)
+	}
+	slow.Stall(true)
+	if churn(400); slow.Closed == nil || slow.Closed.Code != wire.ClosedLimit || !host.Connected() {
+		t.Fatalf("closed: %v", slow.Closed)
+	}
+}

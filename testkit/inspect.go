@@ -1,0 +1,65 @@
+package testkit
+
+import (
+	"fmt"
+	"maps"
+	"runtime"
+
+	"github.com/tickhold/tickhold/ecs"
+	"github.com/tickhold/tickhold/ops"
+	"github.com/tickhold/tickhold/realm"
+	"github.com/tickhold/tickhold/realm/core"
+)
+
+// visit is a test's code on its way into a map.
+type visit func(*ecs.Map, *ecs.Player)
+
+func (visit) Urgent() {}
+
+func installVisits(r *ecs.Rules) {
+	ecs.Receive(r, func(m *ecs.Map, p *ecs.Player, run visit) { run(m, p) })
+}
+
+// OnMap runs code inside the map that holds the player's character, as a rule of that player's.
+func (p *Player) OnMap(run func(*ecs.Map, *ecs.Player)) {
+	r, ran := p.realm, false
+	r.t.Helper()
+	r.Node.Realm().Post(core.ToCharacter{Character: p.Character, Message: visit(func(m *ecs.Map, player *ecs.Player) {
+		ran = true
+		run(m, player)
+	})})
+	r.Until("the character's map", func() bool { return ran })
+}
+
+// Rules returns the node's rules, from which [ecs.Find] gets any seam or component.
+func (r *Realm) Rules() *ecs.Rules { return r.Node.Realm().Rules }
+
+// Counts returns how many maps are open and how many characters are on them.
+func (r *Realm) Counts() (maps, characters int) { return ecs.Find[core.Core](r.Rules()).Counts() }
+
+// Ask sends a request to a module, and waits for its answer.
+func Ask[A, Q any](r *Realm, question Q) (answer A, err error) {
+	r.t.Helper()
+	answered := false
+	r.module.Do(func() {
+		realm.Ask(r.module, question, func(a A, e error) { answer, err, answered = a, e, true })
+	})
+	r.Until(fmt.Sprintf("the answer to %T", question), func() bool { return answered })
+	return answer, err
+}
+
+// TickAllocations returns exactly how many objects ticks allocate while run
+// runs, by function. It reads the whole process's heap profile, so no other test may run beside it.
+func TickAllocations(run func()) map[string]int {
+	rate := runtime.MemProfileRate
+	runtime.MemProfileRate = 1
+	defer func() { runtime.MemProfileRate = rate }()
+	before := ops.TickAllocations(true)
+	run()
+	counts := map[string]int{}
+	for function, count := range ops.TickAllocations(true) {
+		counts[function] = int(count - before[function])
+	}
+	maps.DeleteFunc(counts, func(_ string, count int) bool { return count == 0 })
+	return counts
+}

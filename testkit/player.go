@@ -1,0 +1,208 @@
+package testkit
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"net/netip"
+	"slices"
+
+	"github.com/tickhold/tickhold/gateway"
+	"github.com/tickhold/tickhold/gateway/client"
+	"github.com/tickhold/tickhold/gateway/wire"
+)
+
+// Player is a scripted client. What it sends reaches the gateway at once, and
+// the realm acts on it when it is next stepped.
+type Player struct {
+	*client.State
+	// Character is the id of the one that it last created or selected.
+	Character string
+	// Deaf makes it throw away what it is sent, so that a benchmark times the server alone.
+	Deaf bool
+
+	realm   *Realm
+	conn    *gateway.Conn
+	inbox   []wire.Frame
+	stalled bool
+	unread  []byte
+}
+
+// link is a player as its connection sees it.
+type link Player
+
+func (l *link) Wake() { l.realm.woken = append(l.realm.woken, (*Player)(l)) }
+
+// Connect returns a player that has said hello.
+func (r *Realm) Connect() *Player {
+	r.t.Helper()
+	p := &Player{realm: r}
+	p.State = client.NewState(p.SendBytes)
+	p.OnFrame = func(frame wire.Frame) {
+		p.inbox = append(p.inbox, wire.Frame{Op: frame.Op, Body: slices.Clone(frame.Body)})
+	}
+	p.dial()
+	return p
+}
+
+func (p *Player) dial() {
+	r := p.realm
+	r.t.Helper()
+	var err error
+	if p.conn, err = r.Node.Gateway().Open((*link)(p), gateway.Peer{Addr: netip.IPv6Loopback()}); err != nil {
+		r.t.Fatalf("connecting: %v", err)
+	}
+	if r.players = append(r.players, p); p.Welcome.Protocol != 0 {
+		r.players = append(slices.DeleteFunc(r.players, func(other *Player) bool { return other == p }), p)
+	}
+	p.Reconnect()
+	Must[wire.Welcome](p, wire.Hello{Protocol: wire.Protocol})
+}
+
+// SendBytes sends part of the client's stream as it is.
+func (p *Player) SendBytes(data []byte) {
+	if p.conn != nil {
+		p.conn.Receive(data)
+	}
+}
+
+// Send sends a message.
+func (p *Player) Send(message wire.Message) {
+	if err := p.State.Send(message); err != nil {
+		p.realm.t.Fatalf("sending %T: %v", message, err)
+	}
+}
+
+// Connected says whether the player's connection is open.
+func (p *Player) Connected() bool { return p.conn != nil }
+
+// Drop closes the connection without a word.
+func (p *Player) Drop() {
+	if p.conn != nil {
+		p.conn.Close()
+	}
+	p.conn, p.unread, p.stalled = nil, nil, false
+}
+
+// Resume drops the connection if it is open, and takes the session up on a new one.
+func (p *Player) Resume() error {
+	p.realm.t.Helper()
+	p.Drop()
+	p.dial()
+	login, err := Call[wire.LoggedIn](p, wire.Resume{Token: p.Login.ResumeToken})
+	if err == nil && login.InWorld {
+		Await[wire.EnterWorld](p)
+		p.Ready()
+	}
+	return err
+}
+
+// Stall stops the player reading, so that what it is sent piles up, or has it catch up.
+func (p *Player) Stall(stalled bool) {
+	if p.stalled = stalled; !stalled {
+		p.flush()
+	}
+}
+
+func (p *Player) flush() {
+	if p.conn == nil {
+		return
+	}
+	var last bool
+	backlog := 0
+	if p.stalled {
+		backlog = len(p.unread)
+	}
+	if p.unread, last = p.conn.Flush(p.unread, backlog); p.stalled && !last {
+		return
+	}
+	data := p.unread
+	if p.unread = p.unread[:0]; !p.Deaf && len(data) > 0 {
+		r := p.realm
+		r.trace.Write(binary.LittleEndian.AppendUint64(nil, uint64(r.Clock.Now())))
+		r.trace.Write(data)
+		if err := p.Receive(data); err != nil {
+			r.t.Fatalf("a player could not read its stream: %v", err)
+		}
+	}
+	if last {
+		p.Drop()
+	}
+}
+
+// Take removes and returns the messages of one type that the player has received so far.
+func Take[M wire.Message](p *Player) (messages []M) {
+	for message, ok := takeOne[M](p, nil); ok; message, ok = takeOne[M](p, nil) {
+		messages = append(messages, message)
+	}
+	return messages
+}
+
+func takeOne[M wire.Message](p *Player, wanted func(M) bool) (none M, found bool) {
+	for i, frame := range p.inbox {
+		if message, ok := client.As[M](frame); ok && (wanted == nil || wanted(message)) {
+			p.inbox = slices.Delete(p.inbox, i, i+1)
+			return message, true
+		}
+	}
+	return none, false
+}
+
+// Await lets time pass until the player has received a message of a type, and removes and returns the oldest.
+func Await[M wire.Message](p *Player) (message M) {
+	p.realm.t.Helper()
+	p.realm.Until(fmt.Sprintf("%T", message), func() (found bool) {
+		message, found = takeOne[M](p, nil)
+		return found
+	})
+	return message
+}
+
+// Call sends a request and waits for a new reply of a type. The error is a [wire.Refused] or a [wire.Closed].
+func Call[Reply wire.Message](p *Player, request wire.Message) (reply Reply, err error) {
+	p.realm.t.Helper()
+	Take[Reply](p)
+	p.Send(request)
+	err = p.Outcome(request, func() (found bool) {
+		reply, found = takeOne[Reply](p, nil)
+		return found
+	})
+	return reply, err
+}
+
+// Outcome waits until a request that has been sent is done, or is refused, or the session is closed.
+func (p *Player) Outcome(request wire.Message, done func() bool) (err error) {
+	p.realm.t.Helper()
+	op := request.Spec().Op
+	p.realm.Until(fmt.Sprintf("the outcome of %T", request), func() bool {
+		if done() {
+			return true
+		}
+		if refused, ok := takeOne(p, func(r wire.Refused) bool { return r.Request == op }); ok {
+			err = refused
+		} else if p.Closed != nil {
+			err = *p.Closed
+		}
+		return err != nil
+	})
+	return err
+}
+
+// Must is [Call] for a request that has to succeed.
+func Must[Reply wire.Message](p *Player, request wire.Message) Reply {
+	p.realm.t.Helper()
+	reply, err := Call[Reply](p, request)
+	if err != nil {
+		p.realm.t.Fatalf("%T failed: %v", request, err)
+	}
+	return reply
+}
+
+// Code returns the code of a refusal or of a closed session, or "" for any other error and for none.
+func Code(err error) string {
+	if refused, ok := errors.AsType[wire.Refused](err); ok {
+		return refused.Code
+	}
+	closed, _ := errors.AsType[wire.Closed](err)
+	return closed.Code
+}

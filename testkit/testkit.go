@@ -1,0 +1,163 @@
+// Package testkit steps a whole realm by hand: the real maps, modules, gateway
+// and save queue, with scripted players, on one goroutine and a virtual clock.
+// It opens no socket and never sleeps, and the same seed gives the same run.
+//
+// Start with [New] and [Realm.Join]. Time passes only in [Realm.Advance] and
+// in the calls that wait for something, which fail the test if it never comes.
+package testkit
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
+	"hash"
+	"io/fs"
+	"log/slog"
+	"math/rand/v2"
+	"time"
+
+	"github.com/tickhold/tickhold"
+	"github.com/tickhold/tickhold/configs"
+	"github.com/tickhold/tickhold/ecs"
+	"github.com/tickhold/tickhold/owner"
+	"github.com/tickhold/tickhold/realm"
+	"github.com/tickhold/tickhold/save/memstore"
+)
+
+// patience is how much virtual time a wait may take.
+const patience = 2 * time.Minute
+
+var epoch = owner.Time(time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC).UnixNano())
+
+// T is the part of testing.TB that the kit uses.
+type T interface {
+	Helper()
+	Errorf(format string, args ...any)
+	Fatalf(format string, args ...any)
+	Cleanup(func())
+}
+
+// Options describe a realm. The zero value is the demo with the built-in features.
+type Options struct {
+	// Config is TOML. Without Files it is laid over the demo realm.
+	Config string
+	// Files holds a game's content, and its tickhold.toml unless Config is set.
+	Files fs.FS
+	// Edit changes the config after it is loaded, to give a world terrain that is built in code, say.
+	Edit      func(*configs.Config)
+	Features  tickhold.Features
+	Placement realm.Placement
+	Seed      uint64
+	// AllowErrors keeps a logged error, such as a recovered panic, from failing the test.
+	AllowErrors bool
+	// OnTick, if set, gets every tick's report.
+	OnTick func(world string, report *ecs.TickReport)
+}
+
+// Realm is one node and its store.
+type Realm struct {
+	// Options apply at the next [Realm.Restart] or [Realm.Crash].
+	Options Options
+	Clock   *owner.ManualClock
+	Store   *memstore.Store
+	Node    *tickhold.Node
+	// HoldMaps and HoldSaves keep the maps or the save queue from running, to bring about a race.
+	HoldMaps, HoldSaves bool
+
+	t                    T
+	random               *rand.ChaCha8
+	log                  *logBook
+	trace                hash.Hash
+	maps, owners, saving *owner.Scheduler
+	module               *realm.Module
+	players, woken       []*Player
+	nextCheck            owner.Time
+}
+
+// New starts a realm with an empty store.
+func New(t T, options Options) *Realm {
+	t.Helper()
+	var seed [32]byte
+	binary.LittleEndian.PutUint64(seed[:], options.Seed)
+	r := &Realm{
+		Options: options, Clock: &owner.ManualClock{}, Store: memstore.New(),
+		t: t, random: rand.NewChaCha8(seed), log: &logBook{}, trace: sha256.New(),
+	}
+	r.Clock.Set(epoch)
+	r.Store.SetClock(r.Clock)
+	t.Cleanup(func() {
+		if logged := r.log.errors(); logged != "" && !r.Options.AllowErrors {
+			t.Errorf("the realm logged errors (seed %d):\n%s", options.Seed, logged)
+		}
+	})
+	r.boot()
+	return r
+}
+
+// Build makes the node that [New] would run, or returns what is wrong with it.
+func Build(options Options, log *slog.Logger) (*tickhold.Node, error) {
+	source := configs.Source{Text: options.Config, FS: options.Files}
+	if options.Files != nil {
+		source.File = "tickhold.toml"
+	}
+	config, err := configs.Load(source)
+	if err != nil {
+		return nil, err
+	}
+	if options.Edit != nil {
+		options.Edit(config)
+	}
+	return tickhold.New(config, tickhold.Options{Features: options.Features, Placement: options.Placement, Log: log})
+}
+
+func (r *Realm) boot() {
+	r.t.Helper()
+	options := r.Options
+	if options.Features == nil {
+		options.Features = tickhold.BuiltIn()
+	}
+	options.Features = options.Features.With(tickhold.Feature{Name: "testkit", Map: installVisits, Realm: func(modules *realm.Realm) {
+		r.module = modules.Module("testkit")
+	}})
+	var err error
+	if r.Node, err = Build(options, slog.New(slog.NewTextHandler(r.log, nil))); err != nil {
+		r.t.Fatalf("building the realm: %v", err)
+	}
+	r.maps, r.owners, r.saving = owner.NewScheduler(r.Clock), owner.NewScheduler(r.Clock), owner.NewScheduler(r.Clock)
+	edge := tickhold.Edge{
+		Clock: r.Clock, Random: r.random, Store: r.Store, Maps: r.maps, Saving: r.saving, Schedule: r.owners.Add, Inline: true,
+	}
+	if options.OnTick != nil {
+		edge.Observe = func(world string) func(*ecs.TickReport) {
+			return func(report *ecs.TickReport) { options.OnTick(world, report) }
+		}
+	}
+	r.Node.Attach(edge)
+	r.Settle()
+}
+
+// Restart shuts the node down in order, and starts a new one on the same store.
+func (r *Realm) Restart() {
+	r.t.Helper()
+	stopped := false
+	r.Node.Realm().Stop(func() { stopped = true })
+	r.Until("the shutdown", func() bool { return stopped && r.Node.Realm().Saves.Idle() })
+	r.Node.Realm().Saves.Close()
+	r.Crash()
+}
+
+// Crash loses all that the node had not committed, and starts a new one on the same store.
+func (r *Realm) Crash() {
+	r.t.Helper()
+	for _, p := range r.players {
+		p.conn = nil
+	}
+	r.players, r.woken, r.HoldMaps, r.HoldSaves = nil, nil, false, false
+	r.boot()
+}
+
+// Logs returns all that the realm has logged.
+func (r *Realm) Logs() string { return r.log.all() }
+
+// Trace returns a hash of every byte that any player has received, and of when.
+func (r *Realm) Trace() string { return hex.EncodeToString(r.trace.Sum(nil)) }
