@@ -120,16 +120,15 @@ func (c *Client) receive(data []byte) (answered bool) {
 
 func (c *Client) handle(frame wire.Frame) {
 	switch frame.Op {
-	case opOf[wire.LoggedIn]():
-		if c.online = true; !c.state.Login.InWorld {
-			c.readyIn = nil
+	case opOf[wire.LoggedIn](), opOf[wire.WorldLogout]():
+		// In the world it waits for the Place: a move that follows lost ones could be corrected.
+		if c.state.World == nil {
+			c.online, c.readyIn = true, nil
 		}
 	case opOf[wire.Place]():
-		if c.state.Place.Cause == wire.PlaceArrived {
+		if c.online = true; c.state.Place.Cause == wire.PlaceArrived {
 			c.retakeControl()
 		}
-	case opOf[wire.WorldLogout]():
-		c.readyIn = nil
 	case opOf[wire.Refused]():
 		if refused, _ := As[wire.Refused](frame); !c.online && refused.Request == opOf[wire.Resume]() {
 			c.resumeRefused(refused)
