@@ -1,0 +1,191 @@
+import { EMPTY_CATALOG } from '../art/catalog.js';
+import { Sprites } from '../art/sprites.js';
+import { Emitter } from '../protocol/emitter.js';
+import { Actor } from './actor.js';
+import { Camera } from './camera.js';
+import { Controls } from './controls.js';
+import { smallestHolding } from './ground.js';
+import { render } from './renderer.js';
+import { loadScene } from './scene.js';
+import { Walker } from './walker.js';
+
+/** @typedef {import('../protocol/view.js').Entity} Entity */
+
+// After a longer pause the character does not leap to catch up.
+const LONGEST_FRAME_SECONDS = 0.25;
+// Others are shown this many snapshots in the past, so that there is always one to move towards.
+const SNAPSHOTS_BEHIND = 2;
+const PLACE_CORRECTED = 1;
+
+/**
+ * The world on screen. It emits:
+ * - `loading` (EnterWorld), then `enter` (EnterWorld) once the player has control, or `failed` (error);
+ * - `leave`, when the character has left the world for character select or the title;
+ * - `zone` (zone or undefined), on entering a world and on each crossing;
+ * - `frame` (time), then `drawUnder` and `drawOver` (context, time), in CSS pixels, below and above the `visible` actors;
+ * - `clickActor` (actor, event) and `clickGround` (point, event). A listener returns true to keep the click from walking.
+ */
+export class Game extends Emitter {
+  catalog = EMPTY_CATALOG;
+  sprites = new Sprites(this.catalog);
+  /** By entity id. @type {Map<number, Actor>} */
+  actors = new Map();
+  /** Those on screen, from back to front. @type {Actor[]} */
+  visible = [];
+  /** @type {import('../protocol/messages.js').EnterWorld | undefined} */
+  world;
+  /** @type {import('./scene.js').Scene | undefined} */
+  scene;
+  /** Present while the player has control. @type {Walker | undefined} */
+  walker;
+  /** @type {import('./scene.js').Place | undefined} */
+  zone;
+  /** How often the server has refused a move. */
+  corrections = 0;
+
+  #context;
+  #controls;
+  /** The Place that came before the scene did. @type {import('./walker.js').Move | undefined} */
+  #arrival;
+  #sceneLoaded = false;
+  #lastFrame = 0;
+  #shownTime = 0;
+
+  /** @param {import('../protocol/connection.js').Connection} connection @param {HTMLCanvasElement} canvas */
+  constructor(connection, canvas) {
+    super();
+    this.connection = connection;
+    this.camera = new Camera(canvas);
+    this.#context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d', { alpha: false }));
+    this.#controls = new Controls(this);
+    const { view } = connection;
+    view.on('enter', (/** @type {Entity} */ entity) => this.actors.set(entity.id, new Actor(entity, view.time)));
+    view.on('leave', (/** @type {Entity} */ entity) => void this.actors.delete(entity.id));
+    view.on('update', (/** @type {Entity} */ entity) => this.actors.get(entity.id)?.record(view.time, this.#snapshotMillis));
+    view.on('Appearance', (/** @type {Entity} */ entity) => {
+      const actor = this.actors.get(entity.id);
+      if (actor) actor.sprite = undefined;
+    });
+    connection.on('EnterWorld', (world) => this.#load(world));
+    connection.on('Place', (place) => this.#place(place));
+    connection.on('WorldLogout', () => this.#leave());
+    connection.on('LoggedIn', ({ in_world }) => in_world || this.#leave());
+    connection.on('status', (status) => {
+      if (status === 'offline') this.#leave();
+      // What was walked while the link was failing is lost. The server says where the character is after a resume.
+      if (status === 'resuming') this.walker = this.#arrival = undefined;
+    });
+    requestAnimationFrame((time) => this.#frame(time));
+  }
+
+  /** The player's own actor. */
+  get me() {
+    return this.actors.get(this.connection.view.own?.id ?? -1);
+  }
+
+  get #snapshotMillis() {
+    return this.world?.snapshot_ms ?? 0;
+  }
+
+  /** @param {import('../art/catalog.js').Catalog} catalog */
+  useCatalog(catalog) {
+    this.catalog = catalog;
+    this.sprites = new Sprites(catalog);
+  }
+
+  /** Returns the nearest actor under a point of the screen. @param {import('./ground.js').Point} pixel */
+  actorAt({ x, y }) {
+    return this.visible.findLast(({ screen }) => Math.abs(x - screen.x) <= screen.width / 2 && y >= screen.top && y <= screen.y + screen.width / 4);
+  }
+
+  /** @param {import('../protocol/messages.js').EnterWorld} world */
+  async #load(world) {
+    this.world = world;
+    this.walker = this.#arrival = undefined;
+    this.#sceneLoaded = false;
+    if (this.scene?.name !== world.scene) {
+      this.scene = this.zone = undefined;
+      this.emit('loading', world);
+      try {
+        const scene = await loadScene(world.scene);
+        if (this.world !== world) return;
+        this.scene = scene;
+      } catch (error) {
+        if (this.world === world) this.emit('failed', error);
+        return;
+      }
+    }
+    this.#sceneLoaded = true;
+    this.#takeControl();
+  }
+
+  /** @param {import('./walker.js').Move & {cause: number}} place */
+  #place(place) {
+    if (place.cause === PLACE_CORRECTED) this.corrections++;
+    if (this.walker) {
+      this.walker.place(place);
+      this.#checkZone();
+    } else {
+      this.#arrival = place;
+      this.#takeControl();
+    }
+  }
+
+  #takeControl() {
+    if (!this.scene || !this.#sceneLoaded || !this.#arrival) return;
+    this.walker = new Walker(this.scene.ground, (move) => {
+      this.connection.send('Move', move);
+      this.#checkZone();
+    });
+    this.walker.place(this.#arrival);
+    const zone = smallestHolding(this.scene.zones, this.walker.at);
+    this.connection.send('WorldReady', { zone: zone?.id ?? 0 });
+    this.zone = zone;
+    this.emit('enter', this.world);
+    this.emit('zone', zone);
+  }
+
+  #checkZone() {
+    const zone = this.scene && this.walker && smallestHolding(this.scene.zones, this.walker.at);
+    if (zone === this.zone) return;
+    this.zone = zone;
+    if (zone) this.connection.send('ZoneChange', { zone: zone.id });
+    this.emit('zone', zone);
+  }
+
+  #leave() {
+    if (!this.world) return;
+    this.world = this.scene = this.walker = this.zone = this.#arrival = undefined;
+    this.visible.length = 0;
+    this.emit('leave');
+  }
+
+  /** @param {number} time */
+  #frame(time) {
+    requestAnimationFrame((next) => this.#frame(next));
+    const seconds = Math.min((time - this.#lastFrame) / 1000, LONGEST_FRAME_SECONDS);
+    this.#lastFrame = time;
+    const { scene, walker, me } = this;
+    if (!scene || !me) return;
+    this.#advanceShownTime(seconds);
+    for (const actor of this.actors.values()) if (actor !== me) actor.interpolate(this.#shownTime, seconds);
+    if (walker) {
+      this.#controls.steer(walker, time);
+      walker.advance(seconds, me.entity.components.Speed?.units_per_second ?? 0);
+      Object.assign(me, walker.at, { facing: walker.facing });
+    }
+    me.moving = walker?.moving ?? false;
+    this.camera.follow(me, scene);
+    this.emit('frame', time);
+    render(this.#context, this, scene, time);
+  }
+
+  // A new estimate of the server's clock is eased in, so that nobody is seen to jump.
+  /** @param {number} seconds */
+  #advanceShownTime(seconds) {
+    const { clock } = this.connection;
+    const wanted = clock.now() - clock.roundTrip / 2 - SNAPSHOTS_BEHIND * this.#snapshotMillis;
+    const error = wanted - (this.#shownTime += seconds * 1000);
+    this.#shownTime += Math.abs(error) > 500 ? error : error * seconds * 2;
+  }
+}

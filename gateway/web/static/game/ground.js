@@ -1,0 +1,74 @@
+// Where a body can stand and walk.
+
+/** Half the width of a body, in units. */
+export const BODY = 0.3;
+
+/** @typedef {{x: number, y: number}} Point */
+/** @typedef {{x: number, y: number, width: number, height: number}} Area */
+
+/** @param {string} base64 */
+export function bytesOf(base64) {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return bytes;
+}
+
+/** @param {Point} a @param {Point} b */
+export const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
+
+/** @param {Point} at @returns {Point} */
+export const cellCentre = (at) => ({ x: Math.floor(at.x) + 0.5, y: Math.floor(at.y) + 0.5 });
+
+/** @template {Area} T @param {T[]} areas @param {Point} at */
+export function smallestHolding(areas, { x, y }) {
+  /** @type {T | undefined} */
+  let best;
+  for (const area of areas) {
+    const holds = x >= area.x && y >= area.y && x < area.x + area.width && y < area.y + area.height;
+    if (holds && (!best || area.width * area.height < best.width * best.height)) best = area;
+  }
+  return best;
+}
+
+/** The free and blocked cells of a scene. Everything outside it is blocked. */
+export class Ground {
+  #bits;
+
+  /** @param {Area & {blocked: string}} scene */
+  constructor({ x, y, width, height, blocked }) {
+    this.bounds = { x, y, width, height };
+    this.#bits = bytesOf(blocked);
+  }
+
+  /** @param {number} cellX @param {number} cellY */
+  blocked(cellX, cellY) {
+    const { x, y, width, height } = this.bounds;
+    if (cellX < x || cellY < y || cellX >= x + width || cellY >= y + height) return true;
+    const index = (cellY - y) * width + cellX - x;
+    return ((this.#bits[index >> 3] >> (index & 7)) & 1) === 1;
+  }
+
+  /** @param {Point} at */
+  fits(at) {
+    return this.clear(at, at, BODY);
+  }
+
+  /**
+   * Says whether a square can slide along a line and touch no blocked cell.
+   * @param {Point} from @param {Point} to @param {number} half of the square's width
+   */
+  clear(from, to, half) {
+    const [left, right] = from.x <= to.x ? [from, to] : [to, from];
+    const slope = (right.y - left.y) / (right.x - left.x);
+    const upright = left.x === right.x;
+    for (let x = Math.floor(left.x - half); x < right.x + half; x++) {
+      const enters = upright ? left.y : left.y + slope * (Math.max(left.x, x - half) - left.x);
+      const leaves = upright ? right.y : left.y + slope * (Math.min(right.x, x + 1 + half) - left.x);
+      for (let y = Math.floor(Math.min(enters, leaves) - half); y < Math.max(enters, leaves) + half; y++) {
+        if (this.blocked(x, y)) return false;
+      }
+    }
+    return true;
+  }
+}

@@ -1,0 +1,42 @@
+const CELL = 16;
+
+/** Draws a scene that has no art: its blocked cells as stone, and its heights as shades of green. */
+export class PlainGround {
+  #scene;
+  #ground;
+  #lowest;
+  #range;
+
+  /** @param {import('./scene.js').SceneData} scene @param {import('./ground.js').Ground} ground */
+  constructor(scene, ground) {
+    const values = scene.heights?.values ?? [0];
+    this.#scene = scene;
+    this.#ground = ground;
+    this.#lowest = values.reduce((a, b) => Math.min(a, b));
+    this.#range = values.reduce((a, b) => Math.max(a, b)) - this.#lowest;
+  }
+
+  /** From 0 at the lowest to 1 at the highest. @param {number} x @param {number} y */
+  #elevation(x, y) {
+    const { heights } = this.#scene;
+    if (!heights || this.#range === 0) return 0.4;
+    const at = Math.floor((y - this.#scene.y) / heights.step) * heights.columns + Math.floor((x - this.#scene.x) / heights.step);
+    return (heights.values[at] - this.#lowest) / this.#range;
+  }
+
+  /** @param {CanvasRenderingContext2D} context at 16 pixels to a cell @param {import('./ground.js').Area} area */
+  paint(context, area) {
+    const scene = this.#scene;
+    for (let y = Math.max(area.y, scene.y); y < Math.min(area.y + area.height, scene.y + scene.height); y++) {
+      for (let x = Math.max(area.x, scene.x); x < Math.min(area.x + area.width, scene.x + scene.width); x++) {
+        const blocked = this.#ground.blocked(x, y);
+        const elevation = this.#elevation(x, y);
+        context.fillStyle = blocked ? '#6b7084' : `hsl(${130 - 60 * elevation} 34% ${30 + 28 * elevation + ((x + y) & 1) * 1.5}%)`;
+        context.fillRect(x * CELL, y * CELL, CELL, CELL);
+        if (!blocked || this.#ground.blocked(x, y + 1)) continue;
+        context.fillStyle = '#43475a';
+        context.fillRect(x * CELL, y * CELL + 10, CELL, 6);
+      }
+    }
+  }
+}

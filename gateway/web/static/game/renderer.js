@@ -1,0 +1,79 @@
+import { drawSprite, walkFrame } from '../art/sprites.js';
+import { ART_PIXELS } from './camera.js';
+
+const MARGIN_UNITS = 4;
+
+/**
+ * Draws one frame of the world.
+ * @param {CanvasRenderingContext2D} context @param {import('./game.js').Game} game
+ * @param {import('./scene.js').Scene} scene @param {number} time
+ */
+export function render(context, game, scene, time) {
+  const { camera } = game;
+  const { canvas, unit, ratio } = camera;
+  const pixel = unit / ART_PIXELS;
+  /** @param {string} hook */
+  const callHook = (hook) => {
+    context.save();
+    context.scale(ratio, ratio);
+    game.emit(hook, context, time);
+    context.restore();
+  };
+  findVisible(game);
+  context.fillStyle = scene.background?.slice(0, 7) ?? '#15121f';
+  context.fillRect(0, 0, canvas.width, canvas.height);
+  context.imageSmoothingEnabled = scene.tiles.hasArt && scene.tileWidth > unit;
+  scene.tiles.draw(context, camera, false, time);
+  drawMarks(context, game, scene, time);
+  callHook('drawUnder');
+  context.imageSmoothingEnabled = false;
+  for (const actor of game.visible) {
+    const { screen, sprite } = actor;
+    if (!sprite) continue;
+    const frame = actor.moving || sprite.restless ? walkFrame(time + actor.entity.id * 97) : 0;
+    drawSprite(context, sprite, actor.facing, frame, screen.x * ratio, screen.y * ratio, pixel);
+  }
+  context.imageSmoothingEnabled = scene.tiles.hasArt && scene.tileWidth > unit;
+  scene.tiles.draw(context, camera, true, time);
+  callHook('drawOver');
+}
+
+/** Lists the actors on screen from back to front, and notes where each is. @param {import('./game.js').Game} game */
+function findVisible({ camera, actors, visible, sprites }) {
+  const { left, top, unit, ratio, canvas } = camera;
+  const margin = MARGIN_UNITS * unit;
+  visible.length = 0;
+  for (const actor of actors.values()) {
+    const x = Math.round(actor.x * unit - left);
+    // Feet stand a little below the centre of a body.
+    const y = Math.round((actor.y + 0.25) * unit - top);
+    if (x < -margin || y < -unit || x > canvas.width + margin || y > canvas.height + margin) continue;
+    const sprite = (actor.sprite ??= sprites.of(actor.appearance));
+    const scale = (sprite.scale * unit) / ART_PIXELS / ratio;
+    actor.screen.x = x / ratio;
+    actor.screen.y = y / ratio;
+    actor.screen.top = y / ratio - sprite.height * scale;
+    actor.screen.width = ART_PIXELS * scale;
+    visible.push(actor);
+  }
+  visible.sort((a, b) => a.y - b.y || a.entity.id - b.entity.id);
+}
+
+/**
+ * Marks the gates, and the place that the player is walking to.
+ * @param {CanvasRenderingContext2D} context @param {import('./game.js').Game} game
+ * @param {import('./scene.js').Scene} scene @param {number} time
+ */
+function drawMarks(context, { camera: { left, top, unit }, walker }, scene, time) {
+  const pulse = (1 + Math.sin(time / 250)) / 2;
+  context.fillStyle = `rgb(170 225 255 / ${(scene.tiles.hasArt ? 0.05 : 0.4) + 0.2 * pulse})`;
+  for (const gate of scene.gates) context.fillRect(gate.x * unit - left, gate.y * unit - top, gate.width * unit, gate.height * unit);
+  const goal = walker?.path.at(-1);
+  if (!goal) return;
+  const radius = unit * (0.25 + 0.08 * pulse);
+  context.strokeStyle = '#fff3c4';
+  context.lineWidth = unit / ART_PIXELS;
+  context.beginPath();
+  context.ellipse(goal.x * unit - left, goal.y * unit - top, radius, radius * 0.6, 0, 0, 2 * Math.PI);
+  context.stroke();
+}

@@ -1,0 +1,101 @@
+// Loads a world's scene. docs/maps.md describes its fields.
+
+import { newCanvas } from '../art/canvas.js';
+import { Reader } from '../protocol/bytes.js';
+import { Ground, bytesOf } from './ground.js';
+import { TileMap } from './tile-map.js';
+
+/** @typedef {import('./ground.js').Area} Area */
+/** @typedef {Area & {id?: number, name: string}} Place */
+/** @typedef {Area & {offsetX: number, offsetY: number, opacity: number, above: boolean, runs: string}} Layer */
+/**
+ * @typedef {object} Tileset
+ * @property {number} firstGid
+ * @property {string} [image]
+ * @property {string} [transparent]
+ * @property {number} columns
+ * @property {number} margin
+ * @property {number} spacing
+ * @property {number} tileWidth
+ * @property {number} tileHeight
+ * @property {number} offsetX
+ * @property {number} offsetY
+ * @property {Record<number, Area & {image: string}>} [images]
+ * @property {Record<number, {tile: number, ms: number}[]>} [animations]
+ */
+/**
+ * @typedef {object} SceneFields
+ * @property {string} blocked
+ * @property {string} orientation
+ * @property {number} tileWidth
+ * @property {number} tileHeight
+ * @property {string} [background]
+ * @property {Layer[]} layers
+ * @property {Tileset[]} tilesets
+ * @property {Place[]} zones
+ * @property {Place[]} gates
+ * @property {{step: number, columns: number, rows: number, values: number[]}} [heights]
+ */
+/** @typedef {Area & SceneFields} SceneData */
+/** @typedef {SceneData & {name: string, ground: Ground, tiles: TileMap}} Scene */
+
+/** @param {string} name */
+export async function fetchAsset(name) {
+  const response = await fetch(`assets/${name.split('/').map(encodeURIComponent).join('/')}`);
+  if (!response.ok) throw new Error(`${name} could not be loaded (${response.status}).`);
+  return response;
+}
+
+/** @param {string} name of the asset @returns {Promise<Scene>} */
+export async function loadScene(name) {
+  /** @type {SceneData} */
+  const data = await (await fetchAsset(name)).json();
+  const ground = new Ground(data);
+  const drawable = data.orientation === 'orthogonal' && data.tilesets.some((set) => set.image || set.images);
+  const layers = drawable ? data.layers.map((layer) => ({ ...layer, gids: decodeRuns(layer) })) : [];
+  const images = await loadImages(layers.length > 0 ? data.tilesets : []);
+  return { ...data, name, ground, tiles: new TileMap(data, ground, layers, images) };
+}
+
+/** @param {Layer} layer */
+function decodeRuns(layer) {
+  const gids = new Uint32Array(layer.width * layer.height);
+  for (let r = new Reader(bytesOf(layer.runs)), cell = 0; r.left > 0; ) {
+    const count = r.unsigned();
+    gids.fill(r.unsigned(), cell, (cell += count));
+  }
+  return gids;
+}
+
+/** @param {Tileset[]} tilesets */
+async function loadImages(tilesets) {
+  /** The colour to leave out, by image. @type {Map<string, string | undefined>} */
+  const wanted = new Map();
+  for (const set of tilesets) {
+    for (const { image } of [set, ...Object.values(set.images ?? {})]) if (image) wanted.set(image, set.transparent);
+  }
+  /** @type {Map<string, CanvasImageSource>} */
+  const images = new Map();
+  const loads = [...wanted].map(async ([name, transparent]) => {
+    const blob = await (await fetchAsset(name)).blob();
+    // A picture that the browser cannot read leaves a gap, and the world can still be played.
+    const image = await createImageBitmap(blob).catch(() => console.warn(`${name} is not a picture that this browser reads.`));
+    if (image) images.set(name, transparent ? withoutColor(image, transparent) : image);
+  });
+  await Promise.all(loads);
+  return images;
+}
+
+/** @param {ImageBitmap} image @param {string} color */
+function withoutColor(image, color) {
+  const context = newCanvas(image.width, image.height);
+  context.drawImage(image, 0, 0);
+  const pixels = context.getImageData(0, 0, image.width, image.height);
+  const { data } = pixels;
+  const unwanted = parseInt(color.slice(1, 7), 16);
+  for (let i = 0; i < data.length; i += 4) {
+    if (((data[i] << 16) | (data[i + 1] << 8) | data[i + 2]) === unwanted) data[i + 3] = 0;
+  }
+  context.putImageData(pixels, 0, 0);
+  return context.canvas;
+}

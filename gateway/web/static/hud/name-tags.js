@@ -1,0 +1,25 @@
+import { factionOf, nameOf } from '../art/catalog.js';
+import { colorOf, mix } from '../art/pixels.js';
+import { distance } from '../game/ground.js';
+import { drawLabel } from '../ui/labels.js';
+
+// In a crowd only the nearest are named: more could not be read.
+const MAX_TAGS = 40;
+const CREATURE_RANGE = 4;
+
+/** Names players, and the creatures that are close. @param {import('../ui/hud.js').Hud} hud */
+export default function nameTags({ game }) {
+  game.on('drawOver', (context) => {
+    const { me, catalog } = game;
+    if (!me) return;
+    const named = game.visible.map((actor) => ({ actor, away: distance(actor, me) }))
+      .filter(({ actor, away }) => !actor.appearance?.creature || away < CREATURE_RANGE)
+      .sort((a, b) => a.away - b.away);
+    for (const { actor } of named.slice(0, MAX_TAGS).reverse()) {
+      const name = nameOf(catalog, actor.appearance);
+      const faction = factionOf(catalog, actor.appearance);
+      const tint = faction ? `#${mix(colorOf(faction.color), 0xffffff, 0.5).toString(16)}` : '#e8e2b8';
+      if (name) drawLabel(context, name, actor === me ? '#ffffff' : tint, actor.screen.x, actor.screen.top);
+    }
+  });
+}

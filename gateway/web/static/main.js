@@ -1,0 +1,20 @@
+import { Game } from './game/game.js';
+import { features } from './hud/features.js';
+import { Connection } from './protocol/connection.js';
+import { Flow } from './screens/flow.js';
+import { el } from './ui/dom.js';
+import { Hud } from './ui/hud.js';
+
+const connection = new Connection(new URL('ws', location.href).href.replace(/^http/, 'ws'));
+const canvas = el('canvas');
+const game = new Game(connection, canvas);
+const hud = new Hud(game);
+const world = el('div', { id: 'world', hidden: true }, canvas, hud.element);
+const flow = new Flow(game, world);
+document.body.prepend(world, flow.element);
+
+// For the browser's console, and for tests.
+Object.assign(globalThis, { tickhold: { connection, game, hud } });
+
+for (const feature of await Promise.all(features)) feature.default(hud);
+await flow.start();

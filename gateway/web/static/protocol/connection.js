@@ -1,0 +1,265 @@
+import { Clock } from './clock.js';
+import { Codec, PROTOCOL, cutFrames } from './codec.js';
+import { Emitter } from './emitter.js';
+import { View } from './view.js';
+
+const PING_MS = 2000;
+// Silence is counted in pings, not in time, so that a sleeping tab does not blame the link.
+const SILENT_PINGS = 3;
+const REQUEST_MS = 30_000;
+const FIRST_RETRY_MS = 250;
+const LAST_RETRY_MS = 2000;
+const WORTH_RETRYING = ['dropped', 'timeout', 'busy', 'too_fast', 'limit'];
+
+/** Why a request or a session ended. The message is for players. */
+export class Refusal extends Error {
+  /** @param {string} code the server's, or `dropped`, `timeout` or `lost` @param {string} reason */
+  constructor(code, reason) {
+    super(reason);
+    this.code = code;
+  }
+}
+
+const dropped = () => new Refusal('dropped', 'The server cannot be reached.');
+
+/** @typedef {{op: number, replies: string[], resolve: (reply: any) => void, reject: (why: Refusal) => void}} Request */
+
+/**
+ * One client's link to a realm. It pings, keeps the view and the clock, and
+ * resumes its session after a drop.
+ *
+ * It emits each message under its name, and:
+ * - `status`, when that changes;
+ * - `refused`, with a Refused that no request was waiting for;
+ * - `ended`, with a Refusal, when a session is over. Its code is `lost` if it could not be resumed.
+ */
+export class Connection extends Emitter {
+  view = new View();
+  clock = new Clock();
+  codec = new Codec();
+  /** @type {'offline' | 'greeted' | 'online' | 'resuming'} */
+  status = 'offline';
+  /** @type {import('./messages.js').LoggedIn | undefined} */
+  session;
+  /** @type {import('./messages.js').Welcome | undefined} */
+  welcome;
+
+  #url;
+  #Socket;
+  /** @type {WebSocket | undefined} */
+  #socket;
+  /** @type {Request[]} */
+  #requests = [];
+  /** @type {ReturnType<typeof setInterval> | undefined} */
+  #pinger;
+  #silentPings = 0;
+
+  /** @param {string} url such as ws://127.0.0.1:7480/ws @param {typeof WebSocket} [Socket] */
+  constructor(url, Socket = globalThis.WebSocket) {
+    super();
+    this.#url = url;
+    this.#Socket = Socket;
+    this.on('Welcome', (welcome) => (this.welcome = welcome));
+    this.on('PasswordAdded', ({ name }) => this.session && (this.session.name = name));
+    this.on('Snapshot', (body) => this.#applySnapshot(body));
+    this.on('Pong', (pong) => this.clock.sample(pong, performance.now()));
+    this.on('Probe', () => this.#ping());
+    this.on('LogoutReady', () => this.send('LogoutConfirm'));
+    this.on('EnterWorld', () => this.view.clear());
+    this.on('WorldLogout', () => this.view.clear());
+    this.on('Closed', ({ code, reason }) => this.#end(new Refusal(code, reason)));
+    this.on('Refused', (refused) => this.#refuse(refused));
+    this.on('Schema', (schema) => {
+      this.codec = new Codec(schema.messages);
+      this.view.parts = schema.parts;
+    });
+    this.on('LoggedIn', (session) => {
+      this.session = session;
+      if (!session.in_world) this.view.clear();
+      this.#setStatus('online');
+    });
+  }
+
+  /**
+   * Drops any earlier link and makes a new one. A login must follow soon.
+   * @returns {Promise<import('./messages.js').Welcome>}
+   */
+  async open() {
+    this.close();
+    const welcome = await this.#dial();
+    this.#setStatus('greeted');
+    return welcome;
+  }
+
+  /** Drops the link, with no `ended` and no resume. */
+  close() {
+    this.#hangUp(dropped());
+    this.session = undefined;
+    this.view.clear();
+    this.#setStatus('offline');
+  }
+
+  /** Says whether there was a link to send on. @param {string} name @param {object} [message] */
+  send(name, message = {}) {
+    if (this.status !== 'online' && this.status !== 'greeted') return false;
+    this.#write(name, message);
+    return true;
+  }
+
+  /**
+   * Sends a message and returns the next of the replies named. It rejects with a Refusal.
+   * @param {string} name @param {object} message @param {...string} replies
+   * @returns {Promise<any>}
+   */
+  async request(name, message, ...replies) {
+    if (!this.send(name, message)) throw dropped();
+    return this.#expect(name, replies);
+  }
+
+  /** @param {string} name @param {object} message */
+  #write(name, message) {
+    const frame = this.codec.encode(name, message);
+    if (this.#socket?.readyState === this.#Socket.OPEN) this.#socket.send(frame);
+  }
+
+  /** @param {string} name @param {string[]} replies */
+  async #expect(name, replies) {
+    /** @type {Request | undefined} */
+    let request;
+    let timer;
+    try {
+      return await new Promise((resolve, reject) => {
+        this.#requests.push((request = { op: this.codec.row(name).op, replies, resolve, reject }));
+        timer = setTimeout(reject, REQUEST_MS, new Refusal('timeout', 'The server did not answer.'));
+      });
+    } finally {
+      clearTimeout(timer);
+      this.#takeRequest((other) => other === request);
+    }
+  }
+
+  /** @param {(request: Request) => boolean} matches */
+  #takeRequest(matches) {
+    const index = this.#requests.findIndex(matches);
+    return index < 0 ? undefined : this.#requests.splice(index, 1)[0];
+  }
+
+  /** @param {{request: number, code: string, reason: string}} refused */
+  #refuse(refused) {
+    const request = this.#takeRequest(({ op }) => op === refused.request);
+    if (request) request.reject(new Refusal(refused.code, refused.reason));
+    else this.emit('refused', refused);
+  }
+
+  #dial() {
+    const socket = (this.#socket = new this.#Socket(this.#url));
+    socket.binaryType = 'arraybuffer';
+    socket.onopen = () => {
+      this.#write('Hello', { protocol: PROTOCOL });
+      this.#ping();
+    };
+    socket.onmessage = ({ data }) => this.#receive(socket, new Uint8Array(data));
+    socket.onclose = () => this.#lose();
+    socket.onerror = () => {}; // a close follows, and Node's sockets throw an error that nobody takes
+    this.codec = new Codec();
+    this.clock.forget();
+    this.#silentPings = 0;
+    this.#pinger = setInterval(() => (this.#silentPings++ < SILENT_PINGS ? this.#ping() : this.#lose()), PING_MS);
+    return this.#expect('Hello', ['Welcome']);
+  }
+
+  #ping() {
+    this.#write('Ping', { sent: performance.now() });
+  }
+
+  /** @param {WebSocket} socket @param {Uint8Array} bytes */
+  #receive(socket, bytes) {
+    this.#silentPings = 0;
+    try {
+      for (const frame of cutFrames(bytes)) {
+        if (this.#socket !== socket) return;
+        const decoded = this.codec.decode(frame);
+        if (!decoded) continue;
+        this.emit(decoded.name, decoded.message);
+        this.#takeRequest(({ replies }) => replies.includes(decoded.name))?.resolve(decoded.message);
+      }
+    } catch (error) {
+      this.#unreadable(error);
+    }
+  }
+
+  /** @param {Uint8Array} body */
+  #applySnapshot(body) {
+    try {
+      this.view.apply(body);
+    } catch (error) {
+      this.#unreadable(error);
+    }
+  }
+
+  /** @param {unknown} error */
+  #unreadable(error) {
+    this.#end(new Refusal('protocol', `The server sent something that this client cannot read (${error}).`));
+  }
+
+  /** @param {Refusal} why */
+  #hangUp(why) {
+    clearInterval(this.#pinger);
+    const socket = this.#socket;
+    this.#socket = undefined;
+    if (socket) {
+      socket.onopen = socket.onmessage = socket.onclose = null;
+      socket.close();
+    }
+    for (const request of this.#requests.splice(0)) request.reject(why);
+  }
+
+  /** @param {Refusal} why */
+  #end(why) {
+    this.#hangUp(why);
+    if (this.status !== 'resuming') this.#finish(why);
+  }
+
+  /** @param {Refusal} why */
+  #finish(why) {
+    const { session } = this;
+    this.close();
+    if (session) this.emit('ended', why);
+  }
+
+  #lose() {
+    this.#hangUp(dropped());
+    if (!this.session) this.#setStatus('offline');
+    else if (this.status !== 'resuming') void this.#resume(this.session);
+  }
+
+  /** @param {import('./messages.js').LoggedIn} session */
+  async #resume(session) {
+    this.#setStatus('resuming');
+    let waited = 0;
+    const deadline = Date.now() + session.grace_ms;
+    while (this.session === session) {
+      try {
+        await this.#dial();
+        this.#write('Resume', { token: session.resume_token });
+        await this.#expect('Resume', ['LoggedIn']);
+      } catch (error) {
+        if (this.session !== session) return;
+        this.#hangUp(dropped());
+        if (Date.now() >= deadline || !(error instanceof Refusal && WORTH_RETRYING.includes(error.code))) {
+          this.#finish(new Refusal('lost', 'The connection was lost.'));
+          return;
+        }
+        waited = Math.min(2 * waited || FIRST_RETRY_MS, LAST_RETRY_MS);
+        await new Promise((resolve) => setTimeout(resolve, waited));
+      }
+    }
+  }
+
+  /** @param {Connection['status']} status */
+  #setStatus(status) {
+    if (status === this.status) return;
+    this.status = status;
+    this.emit('status', status);
+  }
+}

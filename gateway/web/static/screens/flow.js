@@ -1,0 +1,186 @@
+import { readCatalog } from '../art/catalog.js';
+import { fetchAsset } from '../game/scene.js';
+import { el, fill, reasonOf } from '../ui/dom.js';
+import { toast } from '../ui/toasts.js';
+import { backdrop } from './backdrop.js';
+import { createScreen } from './create.js';
+import { freeGuests, releaseGuest, rememberGuest, takeGuest } from './guests.js';
+import { selectScreen } from './select.js';
+import { heading, titleScreen } from './title.js';
+
+const RETRY_MS = 2000;
+const HANDOVER = 'tickhold.reload';
+
+/** Leads the player from the title to the world, and back when a session ends. */
+export class Flow {
+  #content = el('main');
+  element = el('div', { id: 'screens' }, backdrop(), this.#content);
+  #game;
+  #connection;
+  #world;
+  /** @type {import('./guests.js').Guest | undefined} */
+  #guest;
+  /** The guest that this tab last played. @type {number | undefined} */
+  #lastSlot;
+  /** Repeats the last login. A password is kept only here, in memory. @type {(() => Promise<unknown>) | undefined} */
+  #logInAgain;
+  /** Counts screens, so that a slow step can tell that the player has moved on. */
+  #shown = 0;
+
+  /** @param {import('../game/game.js').Game} game @param {HTMLElement} world what shows in place of the screens */
+  constructor(game, world) {
+    const { connection } = game;
+    this.#game = game;
+    this.#connection = connection;
+    this.#world = world;
+    connection.on('refused', ({ reason }) => toast(reason, 'bad'));
+    connection.on('ended', (why) => (why.code === 'lost' ? this.#recover(why.message) : this.#title(why.code === 'quit' ? '' : why.message)));
+    game.on('loading', ({ label }) => this.#wait(`Travelling to ${label}…`));
+    game.on('enter', () => this.#show());
+    game.on('leave', () => connection.status === 'online' && void this.#select());
+    game.on('failed', (error) => this.#title(`The world could not be loaded. ${reasonOf(error)}`));
+    // The token is stored only between two pages, so that a duplicated tab cannot take the session.
+    addEventListener('pagehide', () => {
+      sessionStorage.setItem(HANDOVER, JSON.stringify({ token: connection.session?.resume_token, slot: this.#guest?.slot }));
+    });
+    addEventListener('pageshow', ({ persisted }) => persisted && sessionStorage.removeItem(HANDOVER));
+  }
+
+  /** Resumes after a reload, or shows the title. */
+  async start() {
+    const { token, slot } = JSON.parse(sessionStorage.getItem(HANDOVER) ?? '{}');
+    sessionStorage.removeItem(HANDOVER);
+    this.#lastSlot = slot;
+    this.#wait('Connecting…');
+    if (!token) return this.#title();
+    try {
+      const guest = slot === undefined ? undefined : await takeGuest(slot);
+      if (guest?.slot !== slot) return await this.#title();
+      this.#guest = guest;
+      if (guest) this.#logInAgain = () => this.#open('GuestLogin', { device: guest.device });
+      if (!(await this.#open('Resume', { token })).in_world) await this.#select();
+    } catch {
+      await this.#title();
+    }
+  }
+
+  /** With no content it shows the world. @param {import('../ui/dom.js').Child | import('../ui/dom.js').Child[]} [content] @param {string} [notice] */
+  #show(content, notice) {
+    this.#shown++;
+    fill(this.#content, notice && el('p', { id: 'notice', role: 'alert' }, notice), content);
+    this.element.hidden = !content;
+    this.#world.hidden = Boolean(content);
+    if (matchMedia('(pointer: fine)').matches) /** @type {HTMLElement | null} */ (this.#content.querySelector('input, .primary'))?.focus();
+  }
+
+  /** @param {string} text @param {string} [notice] */
+  #wait(text, notice) {
+    this.#show([heading(this.#connection.welcome?.realm ?? 'Tickhold'), el('p', { id: 'waiting', class: 'panel' }, text)], notice);
+  }
+
+  /** Repeats a step for as long as the server is out of reach. @template T @param {() => Promise<T>} step @param {string} [notice] */
+  async #persist(step, notice) {
+    for (;;) {
+      try {
+        return await step();
+      } catch (error) {
+        const unreachable = error instanceof TypeError || ['dropped', 'timeout'].includes(/** @type {any} */ (error).code);
+        if (!unreachable) throw error;
+        this.#wait('The server cannot be reached. Trying again…', notice);
+        await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+      }
+    }
+  }
+
+  /** @param {string} [notice] @returns {Promise<void>} */
+  async #title(notice) {
+    this.#connection.close();
+    this.#guest = this.#logInAgain = undefined;
+    releaseGuest();
+    this.#wait('Connecting…', notice);
+    try {
+      const welcome = await this.#persist(() => this.#connection.open(), notice);
+      // The server allows little time to log in, so the link is made again when the player is ready.
+      this.#connection.close();
+      document.title = welcome.realm;
+      const guests = (await freeGuests()).sort((a, b) => Number(b.slot === this.#lastSlot) - Number(a.slot === this.#lastSlot));
+      this.#show(titleScreen({ welcome, guests, playAsGuest: (slot) => this.#playAsGuest(slot), logIn: (name, values) => this.#logIn(name, values) }), notice);
+    } catch (error) {
+      this.#wait('Reload the page to try again.', reasonOf(error));
+    }
+  }
+
+  /** @param {number} [slot] */
+  async #playAsGuest(slot) {
+    const guest = await takeGuest(slot);
+    await this.#logIn('GuestLogin', { device: guest.device }, guest);
+  }
+
+  /** @param {string} name @param {object} message @param {import('./guests.js').Guest} [guest] */
+  async #logIn(name, message, guest) {
+    if (!guest) releaseGuest();
+    await this.#open(name, message);
+    this.#guest = guest;
+    this.#lastSlot = guest?.slot ?? this.#lastSlot;
+    this.#logInAgain = () => this.#open(name === 'Register' ? 'PasswordLogin' : name, message);
+    await this.#select('', true);
+  }
+
+  /** @param {string} name @param {object} message @returns {Promise<import('../protocol/messages.js').LoggedIn>} */
+  async #open(name, message) {
+    document.title = (await this.#connection.open()).realm;
+    // Fetched at each login, because a restart can change the content.
+    this.#game.useCatalog(readCatalog(await (await fetchAsset('catalog.json')).json()));
+    return this.#connection.request(name, message, 'LoggedIn');
+  }
+
+  /** @param {string} reason */
+  async #recover(reason) {
+    if (!this.#logInAgain) return this.#title(reason);
+    this.#wait('Logging in again…', reason);
+    try {
+      await this.#persist(this.#logInAgain, reason);
+      await this.#select(`${reason} You have been logged in again.`);
+    } catch (error) {
+      await this.#title(`${reason} ${reasonOf(error)}`);
+    }
+  }
+
+  /** @param {string} [notice] @param {boolean} [createIfNone] */
+  async #select(notice, createIfNone = false) {
+    const connection = this.#connection;
+    this.#wait('Fetching your characters…', notice);
+    const shown = this.#shown;
+    /** @type {import('../protocol/messages.js').CharacterList} */
+    let list;
+    try {
+      list = await connection.request('ListCharacters', {}, 'CharacterList');
+    } catch (error) {
+      if (shown !== this.#shown) return;
+      this.#wait(`${reasonOf(error)} Trying again…`, notice);
+      setTimeout(() => this.#shown === shown + 1 && this.#select(notice, createIfNone), RETRY_MS);
+      return;
+    }
+    if (shown !== this.#shown) return;
+    const characters = list.characters ?? [];
+    if (this.#guest) rememberGuest({ ...this.#guest, characters: characters.map(({ name }) => name) });
+    if (createIfNone && characters.length === 0) return this.#create();
+    this.#show(selectScreen({
+      game: this.#game,
+      characters,
+      max: list.max,
+      play: ({ id }) => connection.request('SelectCharacter', { id }, 'EnterWorld'),
+      remove: ({ id }) => connection.request('DeleteCharacter', { id }, 'CharacterDeleted').then(() => this.#select(), (error) => toast(reasonOf(error), 'bad')),
+      create: () => this.#create(),
+      quit: () => connection.send('Quit') || this.#title(),
+    }), notice);
+  }
+
+  #create() {
+    this.#show(createScreen({
+      game: this.#game,
+      create: (request) => this.#connection.request('CreateCharacter', request, 'CharacterCreated').then(() => this.#select()),
+      back: () => this.#select(),
+    }));
+  }
+}

@@ -1,0 +1,107 @@
+import { button, el, reasonOf } from './dom.js';
+import { isForGame } from './keys.js';
+import { toast } from './toasts.js';
+
+const REGIONS = /** @type {const} */ (['top-left', 'top', 'top-right', 'bottom-left', 'bottom', 'bottom-right']);
+
+/**
+ * @typedef {object} WindowOptions
+ * @property {string} id the window is #window-ID and its button #open-ID
+ * @property {string} title
+ * @property {string} [key] the hotkey, such as 'b'
+ * @property {boolean} [toolbar] false for a window that only code opens
+ * @property {() => void} [onOpen]
+ * @property {() => void} [onClose]
+ */
+/** @typedef {{body: HTMLElement, button: HTMLButtonElement, isOpen: () => boolean, open: () => void, close: () => void}} HudWindow */
+
+/** What every feature in hud/features.js is given. It lasts as long as the page, and shows while a world does. */
+export class Hud {
+  #regions = new Map(REGIONS.map((name) => [name, el('div', { class: `region ${name}` })]));
+  #toolbar = el('nav', { class: 'toolbar' });
+  #desk = el('div', { class: 'desk' });
+  /** Oldest first. @type {HudWindow[]} */
+  #open = [];
+  /** @type {Map<string, (event: KeyboardEvent) => void>} */
+  #keys = new Map();
+  element = el('div', { id: 'hud' }, [...this.#regions.values()], this.#desk);
+  toast = toast;
+
+  /** @param {import('../game/game.js').Game} game */
+  constructor(game) {
+    this.game = game;
+    this.connection = game.connection;
+    this.view = game.connection.view;
+    this.add('bottom-right', this.#toolbar);
+    game.on('leave', () => [...this.#open].forEach((window) => window.close()));
+    addEventListener('keydown', (event) => this.#keyDown(event));
+    // A button that kept the focus after a click would take Enter and Space from the game.
+    this.element.addEventListener('click', ({ target, detail }) => {
+      if (detail > 0 && target instanceof Element) target.closest('button')?.blur();
+    });
+  }
+
+  /** Puts an element at an edge of the screen, after those already there. @template {Element} T @param {typeof REGIONS[number]} region @param {T} element */
+  add(region, element) {
+    this.#regions.get(region)?.append(element);
+    return element;
+  }
+
+  /** Binds a key, which does not fire while the player types. @param {string} key as KeyboardEvent.key @param {(event: KeyboardEvent) => void} action */
+  key(key, action) {
+    if (this.#keys.has(key.toLowerCase())) throw new Error(`two features want the key ${key}`);
+    this.#keys.set(key.toLowerCase(), action);
+  }
+
+  /** Makes a window, with a button on the toolbar. Escape closes the newest. @param {WindowOptions} options @returns {HudWindow} */
+  window({ id, title, key, toolbar = true, onOpen, onClose }) {
+    const body = el('div', { class: 'window-body' });
+    const toggle = () => (window.isOpen() ? window.close() : window.open());
+    const element = el('section', { id: `window-${id}`, class: 'panel window', 'aria-label': title, hidden: true },
+      el('header', {}, el('h2', {}, title), button('×', toggle, { class: 'quiet', 'aria-label': 'Close' })),
+      body);
+    /** @param {boolean} open */
+    const show = (open) => {
+      if (open === window.isOpen()) return;
+      element.hidden = !open;
+      window.button.ariaPressed = String(open);
+      this.#open = open ? [...this.#open, window] : this.#open.filter((other) => other !== window);
+      if (open) this.#desk.append(element);
+      (open ? onOpen : onClose)?.();
+    };
+    const hint = key && el('kbd', {}, key === 'Escape' ? 'Esc' : key.toUpperCase());
+    const window = {
+      body,
+      button: el('button', { id: `open-${id}`, type: 'button', onclick: toggle }, title, hint),
+      isOpen: () => !element.hidden,
+      open: () => show(true),
+      close: () => show(false),
+    };
+    this.#desk.append(element);
+    if (toolbar) this.#toolbar.append(window.button);
+    if (key) this.key(key, toggle);
+    return window;
+  }
+
+  /**
+   * Like Connection.request, but a refusal becomes a toast and the result undefined.
+   * @param {string} name @param {object} message @param {...string} replies
+   */
+  ask(name, message, ...replies) {
+    return this.connection.request(name, message, ...replies).catch((error) => toast(reasonOf(error), 'bad'));
+  }
+
+  /** @param {KeyboardEvent} event */
+  #keyDown(event) {
+    if (!this.game.scene || event.repeat || !event.key) return;
+    if (!isForGame(event)) {
+      if (event.key === 'Escape' && event.target instanceof HTMLElement) event.target.blur();
+      return;
+    }
+    if (event.target instanceof HTMLButtonElement && ['Enter', ' ', 'Tab'].includes(event.key)) return;
+    const action = (event.key === 'Escape' && this.#open.at(-1)?.close) || this.#keys.get(event.key.toLowerCase());
+    if (!action) return;
+    event.preventDefault();
+    action(event);
+  }
+}
