@@ -48,6 +48,7 @@ func worldName(index int) string { return fmt.Sprint("ground", index) }
 func settings(o contract.Options) string {
 	text := fmt.Sprintf(`
 realm.content = "."
+store.data = "data"
 ops.listen = %q
 gateway.listen = %q
 maps.view_radius = %v
