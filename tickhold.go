@@ -137,7 +137,7 @@ func (n *Node) Attach(edge Edge) {
 	saving = edge.Saving.Add("saves", n.saves)
 	saving.Wake()
 	host := &ecs.Host{
-		Rules: n.realm.Rules, Clock: edge.Clock, Scheduler: edge.Maps, Log: n.log,
+		Rules: n.realm.Rules, Clock: edge.Clock, Stopwatch: owner.SystemClock(), Scheduler: edge.Maps, Log: n.log,
 		Post: n.realm.Post, StoreAway: n.saves.Away, Observe: edge.Observe,
 	}
 	host.Prepare(edge.Inline)

@@ -27,8 +27,10 @@ type MapID uint64
 
 // Host is what a node lends its maps.
 type Host struct {
-	Rules     *Rules
-	Clock     owner.Clock
+	Rules *Rules
+	Clock owner.Clock
+	// Stopwatch times ticks for their reports, and decides nothing.
+	Stopwatch owner.Clock
 	Scheduler *owner.Scheduler
 	Log       *slog.Logger
 	// Post sends a message to the realm.

@@ -27,6 +27,7 @@ const (
 type Part struct {
 	wire.PartInfo
 	Index  int
+	Type   reflect.Type
 	Layout *wire.Layout
 	Size   uintptr
 	// Get returns an entity's component or nil. A signal has no Get.
@@ -37,7 +38,7 @@ type Part struct {
 func (r *Rules) Parts() []*Part { return r.parts }
 
 func (r *Rules) addPart(typ reflect.Type, audience Audience, get func(*Map, Entity) unsafe.Pointer) *Part {
-	part := &Part{Index: len(r.parts), Size: typ.Size(), Get: get}
+	part := &Part{Index: len(r.parts), Type: typ, Size: typ.Size(), Get: get}
 	part.PartInfo = wire.PartInfo{Name: typ.Name(), Event: get == nil, OwnerOnly: bool(audience)}
 	var err error
 	switch part.Layout, err = wire.LayoutOf(typ); {

@@ -41,11 +41,12 @@ func (m *Map) Step(now owner.Time) (next owner.Time) {
 }
 
 func (m *Map) tick(start owner.Time) {
+	began := m.host.Stopwatch.Now()
 	replicate := m.advance(start)
 	if m.state == unopened {
 		m.open()
 	}
-	mark := start
+	mark := began
 	for phase := Drain; phase < PhaseCount && m.state != failed; phase++ {
 		switch phase {
 		case Drain:
@@ -68,10 +69,10 @@ func (m *Map) tick(start owner.Time) {
 			m.endReplication(replicate)
 		}
 		m.handBackLeavers()
-		end := m.host.Clock.Now()
+		end := m.host.Stopwatch.Now()
 		m.report.Phases[phase], mark = end.Sub(mark), end
 	}
-	m.report.Duration = mark.Sub(start)
+	m.report.Duration = mark.Sub(began)
 }
 
 // advance sets the tick's time, and says whether its replication phase is due.

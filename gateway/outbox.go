@@ -8,8 +8,9 @@ import (
 )
 
 const (
-	maxUnencoded = 4096     // messages that wait for one connection's next flush
-	keptOutbox   = 32 << 10 // a larger buffer is let go after a flush
+	maxUnencoded = 4096 // messages that wait for one connection's next flush
+	leastOutbox  = 1 << 10
+	keptOutbox   = 32 << 10 // a larger buffer is let go once it is little used
 	reasonBehind = "Your connection has fallen too far behind."
 )
 
@@ -112,8 +113,9 @@ func (c *Conn) Flush(dst []byte, backlog int) (frames []byte, last bool) {
 		// Encoding must not hold up a tick that writes here, so it works on a copy.
 		bytes, out.bytes, out.messages = append([]byte(nil), bytes...), bytes[:0], nil
 	}
-	if cap(out.bytes) > keptOutbox && len(bytes) < cap(out.bytes)/8 {
-		out.bytes = nil
+	// The buffer is sized here, ahead of need, so that a tick does not have to grow it.
+	if room := cap(out.bytes); room < min(2*len(bytes), len(bytes)+keptOutbox/2) || room < leastOutbox || room > keptOutbox && room > 32*len(bytes) {
+		out.bytes = make([]byte, 0, max(leastOutbox, min(4*len(bytes), len(bytes)+keptOutbox)))
 	}
 	c.mu.Unlock()
 	if len(messages) > 0 {

@@ -51,9 +51,10 @@ func (o *moduleOwner) post(j job, urgent bool) bool {
 		push = o.inbox.Force
 	}
 	receipt := push(j)
-	if receipt == owner.First {
+	switch receipt {
+	case owner.First:
 		o.task.Wake()
-	} else if receipt == owner.Rejected {
+	case owner.Rejected:
 		o.dropped.Add(1)
 	}
 	return receipt != owner.Rejected

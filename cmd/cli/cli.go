@@ -15,6 +15,7 @@ import (
 	"github.com/caarlos0/env/v11"
 
 	"github.com/tickhold/tickhold"
+	"github.com/tickhold/tickhold/bench/bots"
 	"github.com/tickhold/tickhold/cmd/cli/mapcmd"
 	"github.com/tickhold/tickhold/configs"
 )
@@ -33,6 +34,7 @@ type Game struct {
 type commands struct {
 	Serve serveCmd   `cmd:"" help:"Run a node until SIGINT or SIGTERM."`
 	Check checkCmd   `cmd:"" help:"Check a config and its content."`
+	Bots  bots.Cmd   `cmd:"" help:"Log real clients in and play them."`
 	Map   mapcmd.Cmd `cmd:"" help:"Look at a Tiled map."`
 }
 

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -10,6 +11,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/tickhold/tickhold"
+	"github.com/tickhold/tickhold/bench/bots"
 	"github.com/tickhold/tickhold/configs"
 )
 
@@ -24,6 +26,9 @@ type serveCmd struct {
 }
 
 func (c *serveCmd) Run(ctx context.Context, k *kong.Context, game *Game) error {
+	if c.Bots < 0 {
+		return fmt.Errorf("--bots must be 0 or more, not %d", c.Bots)
+	}
 	flags := map[string]string{}
 	for key, value := range map[string]*string{
 		"gateway.listen": c.Listen, "gateway.tcp_listen": c.TCPListen, "ops.listen": c.OpsListen,
@@ -46,6 +51,13 @@ func (c *serveCmd) Run(ctx context.Context, k *kong.Context, game *Game) error {
 		return err
 	}
 	announce(k.Stdout, config.Realm.Name, node)
+	if c.Bots > 0 {
+		// They log out when ctx ends, before the node stops.
+		report, err := bots.Run(ctx, bots.Options{Addr: reachable(node.Addr()), Players: c.Bots, Seed: 1})
+		if err = cmp.Or(err, report.Err()); err != nil {
+			log.Warn("the bots failed", "error", err)
+		}
+	}
 	<-ctx.Done()
 	log.Info("shutting down")
 	return node.Stop()

@@ -14,8 +14,7 @@ func Quantize(units float32) int32 { return int32(math.Floor(float64(units)*Prec
 // Units returns the coordinate that a wire form stands for.
 func Units(quantized int32) float32 { return float32(quantized) / Precision }
 
-// Snapshot is the opcode's row in the table. Its body is written by a
-// [SnapshotWriter] and read by a [View].
+// Snapshot brings a client's [View] up to date. Its body has a format of its own.
 type Snapshot struct{}
 
 // OpSnapshot is the opcode of [Snapshot].

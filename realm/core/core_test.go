@@ -168,7 +168,7 @@ func TestANewerSelectReplacesOneThatIsStillLoading(t *testing.T) {
 	r.HoldSaves = true
 	p.Send(wire.SelectCharacter{ID: one})
 	p.Send(wire.SelectCharacter{ID: two})
-	testkit.Await[wire.Refused](p)
+	_ = testkit.Await[wire.Refused](p)
 	r.HoldSaves = false
 	if entered := testkit.Await[wire.EnterWorld](p); entered.Character != two || holder(r, one) != "" {
 		t.Fatalf("entered as %s; the first is held by %q", entered.Character, holder(r, one))

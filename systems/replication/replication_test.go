@@ -213,7 +213,7 @@ func TestPrivateThingsStayPrivate(t *testing.T) {
 	w.Advance(flush)
 	heard := map[*testkit.Player]string{}
 	for _, p := range []*testkit.Player{ada, bob} {
-		p.View.OnEvent = func(_ *wire.Entity, name string, packed []byte) { heard[p] += fmt.Sprint(name, packed) }
+		p.View.OnEvent = func(_ *wire.Entity, name string, packed []byte) { heard[p] += fmt.Sprintf("%s%d", name, packed) }
 	}
 	ada.OnMap(func(m *ecs.Map, p *ecs.Player) {
 		w.diary.Set(m, p.Entity, Diary{7})

@@ -26,6 +26,7 @@ func (r *replicator) join(p *ecs.Player) {
 	cold := &r.cold[p.Entity.ID()]
 	if cold.viewer == nil {
 		cold.viewer = &viewer{entity: p.Entity, session: p.Session, index: len(r.viewers)}
+		cold.viewer.sees = make([]ecs.Entity, 0, min(r.m.World.MaxVisible, roomyView)+1)
 		for _, part := range r.private {
 			c := newColumn(part)
 			c.grow(1)

@@ -1,0 +1,54 @@
+package tickhold_test
+
+import (
+	"cmp"
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+const module = "github.com/tickhold/tickhold"
+
+// layers is the layout from the top. "." is the root package.
+var layers = []string{"examples", "cmd", "bench", "testkit", ".", "ops", "realm", "systems", "ecs", "gateway", "save", "owner", "configs"}
+
+func layerOf(pkg string) int {
+	top, _, _ := strings.Cut(pkg, "/")
+	return slices.Index(layers, top)
+}
+
+func TestImportsPointDownTheLayout(t *testing.T) {
+	checked := 0
+	err := filepath.WalkDir(".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.Name() == "node_modules" || entry.Name() == "testdata" || name == "internal" || name == "e2e" {
+			return cmp.Or(err, fs.SkipDir)
+		}
+		if !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go") {
+			return nil
+		}
+		file, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.ImportsOnly)
+		if err != nil {
+			return err
+		}
+		from := path.Dir(filepath.ToSlash(name))
+		for _, imported := range file.Imports {
+			rest, ours := strings.CutPrefix(strings.Trim(imported.Path.Value, `"`), module)
+			to := path.Join(".", rest)
+			if checked++; ours && (layerOf(to) < layerOf(from) || layerOf(from) < 0) && !strings.HasPrefix(to, "internal/") {
+				t.Errorf("%s imports %s, which is above it", name, to)
+			}
+			if ours && from == "gateway/client" && to != "gateway/wire" {
+				t.Errorf("the Go client imports %s", to)
+			}
+		}
+		return nil
+	})
+	if err != nil || checked < 100 {
+		t.Fatalf("checked %d imports: %v", checked, err)
+	}
+}

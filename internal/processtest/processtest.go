@@ -1,0 +1,93 @@
+// Package processtest runs the real tickhold binary, for tests that signal or kill it.
+package processtest
+
+import (
+	"bufio"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"sync"
+	"syscall"
+	"testing"
+)
+
+// Binary is the path of a built command.
+type Binary string
+
+// Build builds cmd/tickhold into a temporary folder.
+func Build(t testing.TB) Binary {
+	t.Helper()
+	if runtime.GOOS == "windows" {
+		t.Skip("this test sends signals, which Windows cannot")
+	}
+	binary := filepath.Join(t.TempDir(), "tickhold")
+	if out, err := exec.Command("go", "build", "-o", binary, "github.com/tickhold/tickhold/cmd/tickhold").CombinedOutput(); err != nil {
+		t.Fatalf("building: %v\n%s", err, out)
+	}
+	return Binary(binary)
+}
+
+// Server is a running "tickhold serve".
+type Server struct {
+	Addr, OpsAddr string
+
+	t    testing.TB
+	cmd  *exec.Cmd
+	wait func() error
+}
+
+var printedAddress = regexp.MustCompile(`(Play|Metrics) at http://([^/]+)/`)
+
+// Serve runs the server in a folder, on free ports unless args name others, until the test ends.
+func (b Binary) Serve(t testing.TB, folder string, args ...string) *Server {
+	t.Helper()
+	cmd := exec.Command(string(b), append([]string{"serve"}, args...)...)
+	cmd.Dir, cmd.Stderr = folder, t.Output()
+	cmd.Env = append(os.Environ(), "TICKHOLD_GATEWAY_LISTEN=127.0.0.1:0", "TICKHOLD_OPS_LISTEN=127.0.0.1:0")
+	stdout, err := cmd.StdoutPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := &Server{t: t, cmd: cmd, wait: sync.OnceValue(func() error {
+		_, _ = io.Copy(io.Discard, stdout)
+		return cmd.Wait()
+	})}
+	t.Cleanup(s.Kill)
+	for lines := bufio.NewScanner(stdout); s.OpsAddr == ""; {
+		if !lines.Scan() {
+			t.Fatal("the server printed no address:", s.wait())
+		}
+		if match := printedAddress.FindStringSubmatch(lines.Text()); match != nil && match[1] == "Play" {
+			s.Addr = match[2]
+		} else if match != nil {
+			s.OpsAddr = match[2]
+		}
+	}
+	return s
+}
+
+// Signal sends a signal, unless the process has ended.
+func (s *Server) Signal(signal os.Signal) { _ = s.cmd.Process.Signal(signal) }
+
+// End sends a signal and returns how the process ended.
+func (s *Server) End(signal os.Signal) error {
+	s.Signal(signal)
+	return s.wait()
+}
+
+// Stop ends the process with SIGTERM, and fails the test unless it exits with 0.
+func (s *Server) Stop() {
+	s.t.Helper()
+	if err := s.End(syscall.SIGTERM); err != nil {
+		s.t.Fatal("the server ended badly:", err)
+	}
+}
+
+// Kill ends the process at once.
+func (s *Server) Kill() { _ = s.End(os.Kill) }
