@@ -44,15 +44,20 @@ func (c *Creature) Dormant() bool { return c.state == dormant }
 // Walking says whether the creature is on its way somewhere.
 func (c *Creature) Walking() bool { return c.route.next < c.route.count }
 
+// Spawned is the hook in which other seams fill in a new creature's components.
+type Spawned struct {
+	Entity  ecs.Entity
+	Species int
+}
+
 // Creatures is the seam.
 type Creatures struct {
 	Creature *ecs.Component[Creature]
 	// Kind is the components that creatures spawn with. Other seams add theirs.
-	Kind *ecs.Kind
-	// Spawned lets other seams fill in their components.
-	Spawned *ecs.Hook[ecs.Entity]
+	Kind    *ecs.Kind
 	Species []Species
 
+	spawned   *ecs.Hook[Spawned]
 	byName    map[string]int
 	positions *positions.Positions
 	looks     *appearance.Looks
@@ -66,7 +71,7 @@ func Install(r *ecs.Rules) *Creatures {
 	return ecs.Once(r, func() *Creatures {
 		s := &Creatures{
 			Creature:  ecs.NewComponent[Creature](r),
-			Spawned:   ecs.NewHook[ecs.Entity](r),
+			spawned:   ecs.NewHook[Spawned](r),
 			positions: positions.Install(r),
 			looks:     appearance.Install(r),
 			watcher:   ecs.NewComponent[watcher](r),
@@ -133,7 +138,7 @@ func (s *Creatures) Spawn(m *ecs.Map, species int, area terrain.Rect) ecs.Entity
 		s.rest(m, e, s.Creature.Get(m, e))
 	}
 	m.KeepAwake()
-	return s.Spawned.Run(m, e)
+	return s.spawned.Run(m, Spawned{e, species}).Entity
 }
 
 func freePlace(m *ecs.Map, ground *layout.Layout, area terrain.Rect) terrain.Point {

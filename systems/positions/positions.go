@@ -37,9 +37,8 @@ type Positions struct {
 	Position *ecs.Component[Position]
 	// Place is the saved section.
 	Place *ecs.Section[Place]
-	// Departure lets a rule refuse a journey, or choose the instance that it leads to.
-	Departure *ecs.Hook[Departure]
 
+	departure    *ecs.Hook[Departure]
 	rules        *ecs.Rules
 	mover        *ecs.Component[mover]
 	pace         *ecs.Component[pace]
@@ -55,7 +54,7 @@ func Install(r *ecs.Rules) *Positions {
 	return ecs.Once(r, func() *Positions {
 		s := &Positions{
 			Position:    ecs.NewComponent[Position](r),
-			Departure:   ecs.NewHook[Departure](r),
+			departure:   ecs.NewHook[Departure](r),
 			rules:       r,
 			mover:       ecs.NewComponent[mover](r),
 			pace:        ecs.NewComponent[pace](r),

@@ -11,7 +11,7 @@ import (
 // ErrNoSuchPlace refuses a journey to somewhere that the content does not have.
 var ErrNoSuchPlace = wire.Refusal("no_such_place", "There is no such place.")
 
-// Departure is a journey that a player is about to make by gate, warp or rule.
+// Departure is the hook for a journey that a player is about to make by gate, warp or rule.
 type Departure struct {
 	Player ecs.Entity
 	To     Spot
@@ -90,7 +90,7 @@ func (s *Positions) Travel(m *ecs.Map, p *ecs.Player, to layout.Destination, req
 	if s.mover.Get(m, p.Entity).travelling || p.Leaving() {
 		return wire.ErrNotNow
 	}
-	trip := s.Departure.Run(m, Departure{Player: p.Entity, To: SpotAt(world.Name, to.At), Request: request, Key: p.Character})
+	trip := s.departure.Run(m, Departure{Player: p.Entity, To: SpotAt(world.Name, to.At), Request: request, Key: p.Character})
 	switch {
 	case trip.Refusal != nil:
 		return trip.Refusal

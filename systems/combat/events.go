@@ -1,0 +1,45 @@
+package combat
+
+import (
+	"github.com/tickhold/tickhold/configs/terrain"
+	"github.com/tickhold/tickhold/ecs"
+)
+
+// Other seams meet combat only through these types, by [ecs.NewEvent],
+// [ecs.NewHook] and [ecs.NewComponent]. So each works without the other, and a
+// game's own combat can stand in by using them too.
+
+// Health is the component of whatever can be hurt. It is dead at 0.
+type Health struct{ Points, Max int32 }
+
+// Stats is the hook that works out an entity's figures. It starts from the base, and each seam adds its part.
+type Stats struct {
+	Entity                             ecs.Entity
+	MaxHealth, MaxEnergy, Power, Armor int32
+}
+
+// StatsChanged is the event that has an entity's [Stats] worked out again.
+type StatsChanged struct {
+	Entity ecs.Entity
+	Refill bool // also restores its health and energy, as a new level does
+}
+
+// Apply is the event that lands an ability with no cast, cost or cooldown, as a potion does.
+type Apply struct {
+	Source, Target ecs.Entity
+	Ability        string
+}
+
+// MaxCredited is how many players can share one kill.
+const MaxCredited = 8
+
+// Died is first a hook, in which a rule can change who is credited or call the death off, and then an event.
+type Died struct {
+	Victim, Killer ecs.Entity
+	Species        int // an index in the creatures seam's Species, or -1 for a player
+	At             terrain.Point
+	// Credited are the players who share the experience and have rights to the loot. The rest are zero.
+	Credited [MaxCredited]ecs.Entity
+	// Spared leaves the victim alive with 1 point of health.
+	Spared bool
+}
