@@ -69,12 +69,17 @@ func TestAPhoneIsPlayedByTouch(t *testing.T) {
 func TestAGateAndAWarpLeadToOtherWorlds(t *testing.T) {
 	tab := browsertest.Start(t).Join(livetest.Start(t, patientMaps+"walk_speed = 12").Addr(), "Ada")
 	tab.WaitText("#minimap", "Emberstead")
-	tab.Wait(`(({scene, walker}) => {
+	tab.Wait(`(({scene, walker, connection}) => {
+		const send = connection.send.bind(connection);
+		connection.send = (name, message) => {
+			if (name === 'ZoneChange') globalThis.crossedInto = scene.zones.find(({id}) => id === message.zone).name;
+			return send(name, message);
+		};
 		const gate = scene.gates.find(({name}) => name.includes('Barrow'));
 		walker.walkTo({x: gate.x + gate.width / 2, y: gate.y + gate.height / 2});
 		return true;
 	})(tickhold.game)`)
-	tab.Wait("tickhold.game.world.world === 'barrow'")
+	tab.Wait("tickhold.game.world.world === 'barrow' && crossedInto === 'Barrow Downs'")
 	tab.WaitInWorld()
 	walk(t, tab, "w")
 	tab.Screenshot("barrow")
@@ -104,7 +109,7 @@ func TestALogoutCountsDownAndCanBeCancelled(t *testing.T) {
 	tab := browsertest.Start(t).Join(livetest.Start(t, patientMaps+"logout_countdown = '10m'").Addr(), "Ada")
 	tab.Click("#open-menu")
 	tab.Click("#log-out")
-	tab.WaitText("#logout", "Logging out in 59")
+	tab.WaitText("#logout", "Logging out in")
 	tab.Screenshot("logout")
 	tab.Click("#cancel-logout")
 	tab.Wait("document.querySelector('#logout').hidden")

@@ -46,9 +46,10 @@ const BLOB = ['...cccc...', '.cclccccc.', '.clcccccc.', 'ccckcckccc', 'ccckcckcc
 /** @type {Record<string, Figure>} */
 const FIGURES = {
   hare: beast(0.6, [
-    '......c.c...',
-    '......cpcp..',
-    '......cpcp..',
+    '.....c...c..',
+    '.....cp..cp.',
+    '......cp.cp.',
+    '......cp.cp.',
     '.......ccc..',
     '...ccccckcc.',
     '..clllcccccp',

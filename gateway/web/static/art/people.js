@@ -53,7 +53,7 @@ function crop(p, color, { side }) {
 }
 
 /** @param {Pose} pose */
-const handX = ({ side, stride }) => ({ down: -7, up: 6, side: 3 - stride })[side];
+const handX = ({ side, stride }) => ({ down: -7, up: 6, side: 5 - Math.max(stride, 0) })[side];
 
 /** The first shape of each slot also stands in for unknown ones. @type {Record<string, Record<string, Shape>>} */
 const SHAPES = {

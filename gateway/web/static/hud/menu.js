@@ -53,7 +53,7 @@ function logoutCountdown(hud) {
     panel.hidden = ms === 0;
   });
   connection.on('LogoutReady', hide);
-  connection.on('EnterWorld', hide);
+  game.on('loading', hide);
   game.on('leave', hide);
   game.on('frame', (time) => {
     if (!panel.hidden) text.textContent = `Logging out in ${Math.max(1, Math.ceil((deadline - time) / 1000))}`;

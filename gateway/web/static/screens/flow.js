@@ -48,12 +48,12 @@ export class Flow {
 
   /** Resumes after a reload, or shows the title. */
   async start() {
-    const { token, slot } = JSON.parse(sessionStorage.getItem(HANDOVER) ?? '{}');
-    sessionStorage.removeItem(HANDOVER);
-    this.#lastSlot = slot;
     this.#wait('Connecting…');
-    if (!token) return this.#title();
     try {
+      const { token, slot } = JSON.parse(sessionStorage.getItem(HANDOVER) ?? '{}');
+      sessionStorage.removeItem(HANDOVER);
+      this.#lastSlot = slot;
+      if (!token) return await this.#title();
       const guest = slot === undefined ? undefined : await takeGuest(slot);
       if (guest?.slot !== slot) return await this.#title();
       this.#guest = guest;
@@ -103,7 +103,9 @@ export class Flow {
       // The server allows little time to log in, so the link is made again when the player is ready.
       this.#connection.close();
       document.title = welcome.realm;
-      const guests = (await freeGuests()).sort((a, b) => Number(b.slot === this.#lastSlot) - Number(a.slot === this.#lastSlot));
+      // A browser that blocks storage has no guests, but its player can still use a password.
+      const guests = await freeGuests().catch(() => []);
+      guests.sort((a, b) => Number(b.slot === this.#lastSlot) - Number(a.slot === this.#lastSlot));
       this.#show(titleScreen({ welcome, guests, playAsGuest: (slot) => this.#playAsGuest(slot), logIn: (name, values) => this.#logIn(name, values) }), notice);
     } catch (error) {
       this.#wait('Reload the page to try again.', reasonOf(error));

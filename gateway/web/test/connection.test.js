@@ -1,0 +1,69 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { Clock } from '../static/protocol/clock.js';
+import { Connection } from '../static/protocol/connection.js';
+
+test('the clock trusts the quickest trip for the offset and the median for the round trip', () => {
+  const clock = new Clock();
+  clock.sample({ sent: 0, server_time: 1290 }, 300);
+  clock.sample({ sent: 400, server_time: 1410 }, 420);
+  clock.sample({ sent: 500, server_time: 1505 }, 560);
+  assert.deepEqual([clock.offset, clock.roundTrip], [1000, 60]);
+});
+
+// go test starts a node and gives its address.
+const url = process.env.TICKHOLD_TEST_URL ?? '';
+const live = { skip: !url && 'this test needs a server: run it through go test' };
+
+/** @param {import('../static/protocol/emitter.js').Emitter} emitter @param {string} name @returns {Promise<any[]>} */
+const next = (emitter, name) => new Promise((resolve) => emitter.on(name, (...values) => resolve(values)));
+
+/** @param {import('node:test').TestContext} t @param {string} device */
+async function logIn(t, device) {
+  /** @type {WebSocket[]} */
+  const sockets = [];
+  const connection = new Connection(url, class extends WebSocket {
+    /** @param {string | URL} address */
+    constructor(address) {
+      super(address);
+      sockets.push(this);
+    }
+  });
+  t.after(() => connection.close());
+  await connection.open();
+  await connection.request('GuestLogin', { device: device.padEnd(32, '-') }, 'LoggedIn');
+  return { connection, sockets };
+}
+
+test("a game's own message, component and event reach the caller, before and after a resume", live, async (t) => {
+  const { connection, sockets } = await logIn(t, 'waver');
+  const { character } = await connection.request('CreateCharacter', { name: 'Waver', faction: 'hearth' }, 'CharacterCreated');
+  await connection.request('SelectCharacter', { id: character.id }, 'Place');
+  /** @param {number} times @param {number} total */
+  const wave = async (times, total) => {
+    connection.send('WorldReady', { zone: 0 });
+    const event = next(connection.view, 'Waved');
+    assert.deepEqual(await connection.request('Wave', { times }, 'WaveNoted'), { total });
+    assert.deepEqual(await event, [connection.view.own, { times }]);
+    assert.deepEqual(connection.view.own?.components.Waves, { total });
+  };
+  await wave(3, 3);
+  await assert.rejects(connection.request('Wave', { times: 0 }, 'WaveNoted'), { code: 'not_now' });
+
+  const placed = next(connection, 'Place');
+  sockets[0].close();
+  await placed;
+  assert.ok(connection.session?.resumed);
+  await wave(2, 5);
+  await connection.request('LogoutRequest', {}, 'WorldLogout');
+  assert.deepEqual(connection.view.entities, []);
+});
+
+test('a session that the server ends is not resumed', live, async (t) => {
+  const { connection, sockets } = await logIn(t, 'twice');
+  const ended = next(connection, 'ended');
+  await logIn(t, 'twice');
+  assert.equal((await ended)[0].code, 'replaced');
+  assert.deepEqual([connection.status, sockets.length], ['offline', 1]);
+  await assert.rejects(connection.request('ListCharacters', {}, 'CharacterList'), { code: 'dropped' });
+});
