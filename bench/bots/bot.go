@@ -76,7 +76,8 @@ func (b *bot) join(ctx context.Context, delay time.Duration) (entered bool) {
 
 func (b *bot) enter(ctx context.Context) (err error) {
 	began := time.Now()
-	if b.client, err = client.Dial(ctx, b.Addr, client.Options{OnFrame: b.onFrame, OnSnapshot: b.onSnapshot}); err != nil {
+	options := client.Options{SelfOnly: !b.play.looks, OnFrame: b.onFrame, OnSnapshot: b.onSnapshot}
+	if b.client, err = client.Dial(ctx, b.Addr, options); err != nil {
 		return err
 	}
 	if _, err := whenNotBusy(ctx, b.client.GuestLogin, b.device()); err != nil {
@@ -120,7 +121,7 @@ func whenNotBusy[In, Out any](ctx context.Context, call func(context.Context, In
 // playAndPing returns nil if the bot lasted until playing ended.
 func (b *bot) playAndPing(playing context.Context) error {
 	group, ctx := errgroup.WithContext(playing)
-	group.Go(func() error { return b.play(ctx, b) })
+	group.Go(func() error { return b.play.act(ctx, b) })
 	for pause := rand.N(time.Second); sleep(ctx, pause); pause = pingInterval {
 		if took, _, err := b.client.Ping(ctx); err == nil {
 			b.tally.record(roundTrip, took)

@@ -25,12 +25,17 @@ const (
 	atOnce = 256
 )
 
-// play is what a bot does in the world, until ctx ends.
-type play func(ctx context.Context, b *bot) error
+// play is a behaviour.
+type play struct {
+	// act is what a bot does in the world, until ctx ends.
+	act func(ctx context.Context, b *bot) error
+	// looks says that it needs to see other entities, which is most of a bot's cost.
+	looks bool
+}
 
 // plays holds the behaviours by name.
 var plays = map[string]play{
-	"walk": walk,
+	"walk": {act: walk},
 }
 
 // Options describe a run.
@@ -88,7 +93,7 @@ func (r *run) check() error {
 		return fmt.Errorf("players must be from 1 to %d, not %d", MaxPlayers, r.Players)
 	case r.Duration < 0 || r.Ramp < 0:
 		return fmt.Errorf("duration %v and ramp %v may not be negative", r.Duration, r.Ramp)
-	case r.play == nil:
+	case r.play.act == nil:
 		return fmt.Errorf("bots cannot play %q; they can play: %s", r.Play, strings.Join(slices.Sorted(maps.Keys(plays)), ", "))
 	}
 	_, err := client.ParseAddress(r.Addr)

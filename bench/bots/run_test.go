@@ -94,10 +94,10 @@ func TestARunWithNoDurationEnds(t *testing.T) {
 		ctx     context.Context
 		dropped int
 	}{{cancel, ctx, 0}, {func() { _ = node.Stop() }, t.Context(), 1}} {
-		plays["test"] = func(ctx context.Context, b *bot) error {
+		plays["test"] = play{act: func(ctx context.Context, b *bot) error {
 			c.end()
 			return walk(ctx, b)
-		}
+		}}
 		report, err := Run(c.ctx, Options{Addr: node.Addr(), Players: 1, Play: "test"})
 		if err != nil || report.Entered != 1 || report.Dropped != c.dropped {
 			t.Fatalf("%+v, %v", report, err)

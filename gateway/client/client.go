@@ -29,6 +29,8 @@ type Options struct {
 	Header http.Header // added to the WebSocket handshake
 	// NoResume makes a dropped connection end the client.
 	NoResume bool
+	// SelfOnly is as in [State].
+	SelfOnly bool
 	// Silence is how long the server may be silent before the client pings it,
 	// and then again before the connection counts as dropped. The default is 10 s.
 	Silence time.Duration
@@ -76,7 +78,7 @@ func Dial(ctx context.Context, address string, options Options) (*Client, error)
 	c := &Client{address: u, options: options, transport: t, online: true}
 	c.life, c.end = context.WithCancelCause(context.Background())
 	c.state = NewState(func(frame []byte) { c.out = append(c.out, frame...) })
-	c.state.OnFrame = c.handle
+	c.state.OnFrame, c.state.SelfOnly = c.handle, options.SelfOnly
 	if options.OnSnapshot != nil {
 		c.state.OnSnapshot = func() { options.OnSnapshot(c.state) }
 	}

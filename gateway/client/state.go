@@ -21,6 +21,10 @@ type State struct {
 	Placed bool
 	// Corrections counts the moves that the server refused.
 	Corrections int
+	// SelfOnly makes snapshots nearly free, for a load of thousands of clients. The view then
+	// holds only the client's own entity, as it entered, with its owner-only components kept
+	// up to date. Set it before entering the world.
+	SelfOnly bool
 
 	// OnFrame is called for every frame but a snapshot, after the state has
 	// taken note of it. It must not keep the body; see [As].
@@ -28,9 +32,9 @@ type State struct {
 	// OnSnapshot is called after each snapshot has been applied.
 	OnSnapshot func()
 
-	send         func([]byte)
-	x, y         int32
-	partial, out []byte
+	send                  func([]byte)
+	x, y                  int32
+	partial, out, skimmed []byte
 }
 
 // NewState returns a client that has not yet said hello. Send must not keep its argument.
@@ -116,8 +120,15 @@ func (s *State) Receive(data []byte) error {
 	return nil
 }
 
-func (s *State) apply(snapshot []byte) error {
-	if err := s.View.Apply(snapshot); err != nil {
+func (s *State) apply(snapshot []byte) (err error) {
+	if s.SelfOnly {
+		s.skimmed, err = skim(s.skimmed[:0], snapshot)
+		snapshot = s.skimmed
+	}
+	if err == nil {
+		err = s.View.Apply(snapshot)
+	}
+	if err != nil {
 		return fmt.Errorf("reading a snapshot: %w", err)
 	}
 	if s.OnSnapshot != nil {

@@ -2,6 +2,9 @@ package client_test
 
 import (
 	"bytes"
+	"errors"
+	"reflect"
+	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -50,4 +53,37 @@ func TestParseAddress(t *testing.T) {
 			t.Errorf("%q gave %v, %v", address, got, err)
 		}
 	}
+}
+
+func TestSelfOnlyAgreesWithTheWholeView(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		whole, self := client.NewState(nil), client.NewState(nil)
+		whole.View.Parts, self.View.Parts, self.SelfOnly = make([]wire.PartInfo, 2), make([]wire.PartInfo, 2), true
+		value := rapid.SliceOfN(rapid.Byte(), 0, 200)
+		for n := range 8 {
+			var w wire.SnapshotWriter
+			fresh := n == 0 || rapid.IntRange(0, 4).Draw(t, "fresh") == 0
+			if !fresh && len(whole.View.Entities) > 1 && rapid.Bool().Draw(t, "leave") {
+				w.Leave(1)
+			}
+			for i := range rapid.IntRange(0, 3).Draw(t, "enters") + 1 {
+				var parts wire.Parts
+				parts.Add(0, value.Draw(t, "component"))
+				if pose := (wire.Pose{X: rapid.Int32().Draw(t, "x"), Facing: 200}); fresh || i > 0 {
+					w.Enter(wire.AppendEnter(nil, uint32(100*n+i), &pose, &parts))
+				}
+			}
+			if rapid.Bool().Draw(t, "own") {
+				w.Own.Add(1, value.Draw(t, "own component"))
+			}
+			frame := slices.Concat(w.Finish(fresh, rapid.Int64Range(0, 1<<40).Draw(t, "time")))
+			if err := errors.Join(whole.Receive(frame), self.Receive(frame)); err != nil {
+				t.Fatal(err)
+			}
+			if !reflect.DeepEqual(self.View.Entities, whole.View.Entities[:1]) || self.View.Time != whole.View.Time {
+				t.Fatalf("got %+v, want %+v", self.Self(), whole.Self())
+			}
+		}
+		_ = self.Receive(wire.AppendFrame(nil, wire.OpSnapshot, value.Draw(t, "noise"))) // it must not panic
+	})
 }

@@ -2,6 +2,7 @@ package sockets
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"net"
@@ -26,11 +27,10 @@ type loop struct {
 	gnet.BuiltinEventEngine
 	gateway *gateway.Gateway
 	engine  *gnet.Client
-	events  atomic.Value // the gnet.EventLoop, which only a connection reveals
 	open    atomic.Int64
 
-	bell, closing, quit chan struct{}
-	prompter            sync.WaitGroup
+	wanted, closing, quit chan struct{}
+	prompter              sync.WaitGroup
 
 	mu          sync.Mutex
 	first, last *link // to flush; linked through the links, so that adding one cannot allocate
@@ -45,7 +45,7 @@ type loop struct {
 func startLoop(g *gateway.Gateway) (l *loop, err error) {
 	l = &loop{
 		gateway: g, buffer: make([]byte, headerRoom, sendBuffer),
-		bell: make(chan struct{}, 1), closing: make(chan struct{}), quit: make(chan struct{}),
+		wanted: make(chan struct{}, 1), closing: make(chan struct{}), quit: make(chan struct{}),
 	}
 	l.engine, err = gnet.NewClient(l, gnet.WithNumEventLoop(1), gnet.WithTCPNoDelay(gnet.TCPNoDelay), gnet.WithLogger(errorLog{g.Log}))
 	if err != nil {
@@ -54,7 +54,9 @@ func startLoop(g *gateway.Gateway) (l *loop, err error) {
 	if err := l.engine.Start(); err != nil {
 		return nil, err
 	}
-	l.prompter.Go(l.prompt)
+	if err := l.hangBell(); err != nil {
+		return nil, errors.Join(err, l.engine.Stop())
+	}
 	return l, nil
 }
 
@@ -67,58 +69,6 @@ func (l *loop) enroll(v *visitor, k *link) error {
 	k.loop, k.visitor = l, v
 	_, err := l.engine.EnrollContext(v.TCPConn, k)
 	return err
-}
-
-// queue rings the bell for the first link only, so a tick's snapshots share one wake-up.
-func (l *loop) queue(k *link) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.last != nil {
-		l.last.next, l.last = k, k
-		return
-	}
-	l.first, l.last = k, k
-	select {
-	case l.bell <- struct{}{}:
-	default:
-	}
-}
-
-// prompt makes the calls into gnet that a tick must not, because they allocate.
-func (l *loop) prompt() {
-	settings := &l.gateway.Settings
-	shortest := min(settings.LoginTimeout.Duration, settings.PingInterval.Duration, settings.IdleTimeout.Duration)
-	ticker := time.NewTicker(min(time.Second, max(shortest/4, time.Millisecond)))
-	defer ticker.Stop()
-	flush, sweep, closing := task(l.flush), task(l.sweep), l.closing
-	for {
-		select {
-		case <-l.bell:
-			l.execute(flush)
-		case <-ticker.C:
-			l.execute(sweep)
-		case <-closing:
-			closing, sweep = nil, task(l.dismiss)
-			ticker.Reset(closingSweep)
-		case <-l.quit:
-			return
-		}
-	}
-}
-
-func task(work func()) gnet.Runnable {
-	return gnet.RunnableFunc(func(context.Context) error {
-		work()
-		return nil
-	})
-}
-
-func (l *loop) execute(work gnet.Runnable) {
-	if events, known := l.events.Load().(gnet.EventLoop); known {
-		if err := events.Execute(context.Background(), work); err != nil {
-			l.gateway.Log.Error("cannot wake an event loop", "error", err)
-		}
-	}
 }
 
 func (l *loop) flush() {
@@ -142,11 +92,6 @@ func (l *loop) sweep() {
 	}
 }
 
-func (l *loop) dismiss() {
-	l.dismissing = true
-	l.sweep()
-}
-
 // stop follows the closing of l.closing, and waits for the clients to go until ctx ends.
 func (l *loop) stop(ctx context.Context) error {
 	for l.open.Load() > 0 && ctx.Err() == nil {
@@ -158,8 +103,10 @@ func (l *loop) stop(ctx context.Context) error {
 }
 
 func (l *loop) OnOpen(socket gnet.Conn) ([]byte, gnet.Action) {
-	l.events.Store(socket.EventLoop())
-	k := socket.Context().(*link)
+	k, isClient := socket.Context().(*link)
+	if !isClient {
+		return nil, gnet.None
+	}
 	k.socket, k.index = socket, len(l.links)
 	l.links = append(l.links, k)
 	l.open.Add(1)
@@ -169,14 +116,21 @@ func (l *loop) OnOpen(socket gnet.Conn) ([]byte, gnet.Action) {
 
 // OnTraffic always takes all the input, so gnet buffers none.
 func (l *loop) OnTraffic(socket gnet.Conn) gnet.Action {
-	k := socket.Context().(*link)
 	data, _ := socket.Next(-1)
-	k.guard(func() { k.read(data) })
+	if k, isClient := socket.Context().(*link); isClient {
+		k.guard(func() { k.read(data) })
+	} else {
+		l.answer(data)
+	}
 	return gnet.None
 }
 
 func (l *loop) OnClose(socket gnet.Conn, _ error) gnet.Action {
-	k, end := socket.Context().(*link), len(l.links)-1
+	k, isClient := socket.Context().(*link)
+	if !isClient {
+		return gnet.None
+	}
+	end := len(l.links) - 1
 	moved := l.links[end]
 	l.links[k.index], moved.index = moved, k.index
 	l.links[end], l.links = nil, l.links[:end]

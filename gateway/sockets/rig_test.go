@@ -141,13 +141,21 @@ func (r *rig) logIn(webSocket bool) (*raw, *gateway.Session) {
 	return c, <-r.sessions
 }
 
+func (c *raw) frame() (frame ws.Frame, err error) {
+	if frame.Header, err = ws.ReadHeader(c.in); err == nil {
+		frame.Payload = make([]byte, frame.Header.Length)
+		_, err = io.ReadFull(c.in, frame.Payload)
+	}
+	return frame, err
+}
+
 func (c *raw) read() error {
 	if !c.webSocket {
 		data := make([]byte, 32<<10)
 		n, err := c.in.Read(data)
 		return errors.Join(c.Receive(data[:n]), err)
 	}
-	frame, err := ws.ReadFrame(c.in)
+	frame, err := c.frame()
 	if err != nil || frame.Header.OpCode != ws.OpBinary {
 		return err
 	}

@@ -15,6 +15,7 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/tickhold/tickhold/configs"
+	"github.com/tickhold/tickhold/gateway"
 	"github.com/tickhold/tickhold/gateway/wire"
 )
 
@@ -74,7 +75,7 @@ func TestControlFramesAreAnswered(t *testing.T) {
 	for _, op := range [][2]ws.OpCode{{ws.OpPing, ws.OpPong}, {ws.OpClose, ws.OpClose}} {
 		payload := ws.NewCloseFrameBody(ws.StatusNormalClosure, "")
 		c.write(masked(op[0], true, payload))
-		if frame, err := ws.ReadFrame(c.in); err != nil || frame.Header.OpCode != op[1] || string(frame.Payload) != string(payload) {
+		if frame, err := c.frame(); err != nil || frame.Header.OpCode != op[1] || string(frame.Payload) != string(payload) {
 			t.Fatalf("%v was answered with %+v, %v", op[0], frame, err)
 		}
 	}
@@ -187,6 +188,36 @@ func TestConcurrentWritersLoseNothing(t *testing.T) {
 			next++
 		}
 		c.until(func() bool { return next == count })
+	}
+}
+
+// encore is a message whose encoding sends another, so that its loop always has more to flush.
+type encore struct{ to *gateway.Session }
+
+func (encore) Spec() wire.Spec { return wire.Spec{Op: wire.FirstGameOpcode} }
+
+func (e encore) MarshalJSON() ([]byte, error) {
+	e.to.Send(e)
+	time.Sleep(time.Millisecond)
+	return []byte("{}"), nil
+}
+
+func TestEndlessOutputDoesNotStarveInput(t *testing.T) {
+	r := newRig(t, func(s *configs.Gateway) { s.Loops = 1 })
+	c, session := r.logIn(false)
+	defer session.End(wire.ClosedQuit, "Bye.")
+	var latest wire.Opcode
+	pongs := 0
+	c.OnFrame = func(frame wire.Frame) {
+		if latest = frame.Op; latest == (wire.Pong{}).Spec().Op {
+			pongs++
+		}
+	}
+	session.Send(encore{session})
+	c.until(func() bool { return latest == wire.FirstGameOpcode })
+	for sent := range 10 {
+		must(t, c.Send(wire.Ping{}))
+		c.until(func() bool { return pongs > sent })
 	}
 }
 

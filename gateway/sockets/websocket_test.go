@@ -83,7 +83,7 @@ func TestFrameInPlaceAgreesWithTheLibrary(t *testing.T) {
 
 func TestTheHotPathsAllocateNothing(t *testing.T) {
 	frame := masked(ws.OpBinary, true, pattern(12))
-	l := &loop{bell: make(chan struct{}, 1)}
+	l := &loop{wanted: make(chan struct{}, 1)}
 	a, b, scratch := &link{loop: l}, &link{loop: l}, make([]byte, len(frame))
 	if allocs := testing.AllocsPerRun(100, func() {
 		copy(scratch, frame)

@@ -1,0 +1,29 @@
+package sockets
+
+import (
+	"errors"
+	"net"
+	"syscall"
+)
+
+func shutdownWrite(fd int) error { return syscall.Shutdown(syscall.Handle(fd), syscall.SHUT_WR) }
+
+func socketPair() (a, b net.Conn, err error) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return nil, nil, err
+	}
+	defer listener.Close()
+	if a, err = net.Dial("tcp", listener.Addr().String()); err != nil {
+		return nil, nil, err
+	}
+	for {
+		if b, err = listener.Accept(); err != nil {
+			return nil, nil, errors.Join(err, a.Close())
+		}
+		if b.RemoteAddr().String() == a.LocalAddr().String() {
+			return a, b, nil
+		}
+		_ = b.Close()
+	}
+}
