@@ -7,6 +7,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/tickhold/tickhold/internal/browsertest"
+	"github.com/tickhold/tickhold/internal/processtest"
 	"github.com/tickhold/tickhold/internal/redistest"
 )
 
@@ -39,24 +40,25 @@ func settleUncorrected(t *testing.T, tab *browsertest.Tab) point {
 }
 
 func TestTwoPlayersMeetAndStandWhereTheyStoodAfterARestart(t *testing.T) {
-	binary := build(t)
+	t.Setenv("TICKHOLD_MAPS_MOVE_BURST", longBurst)
+	binary := processtest.Build(t)
 	t.Run("bbolt", func(t *testing.T) {
 		folder := t.TempDir()
-		playStory(t, func(listen string) (string, func()) { return serve(t, binary, folder, "--listen", listen) })
+		playStory(t, func(listen string) *processtest.Server { return binary.Serve(t, folder, "--listen", listen) })
 	})
 	t.Run("redis", func(t *testing.T) {
 		url := redistest.Start(t).URL()
 		// A new folder each time shows that nothing is kept on disk.
-		playStory(t, func(listen string) (string, func()) {
-			return serve(t, binary, t.TempDir(), "--listen", listen, "--redis", url)
+		playStory(t, func(listen string) *processtest.Server {
+			return binary.Serve(t, t.TempDir(), "--listen", listen, "--redis", url)
 		})
 	})
 }
 
-func playStory(t *testing.T, serve func(listen string) (addr string, stop func())) {
+func playStory(t *testing.T, serve func(listen string) *processtest.Server) {
 	browser := browsertest.Start(t)
-	addr, stop := serve("127.0.0.1:0")
-	ada, bryn := browser.Join(addr, "Ada"), browser.Join(addr, "Bryn")
+	server := serve("127.0.0.1:0")
+	ada, bryn := browser.Join(server.Addr, "Ada"), browser.Join(server.Addr, "Bryn")
 
 	adaAt, brynAt := walk(t, ada, "s"), walk(t, bryn, kb.ArrowRight)
 	ada.WaitSees("Bryn", brynAt)
@@ -69,9 +71,9 @@ func playStory(t *testing.T, serve func(listen string) (addr string, stop func()
 	bryn.LogOut()
 	ada.Wait("![...tickhold.game.actors.values()].some((actor) => actor.appearance.name === 'Bryn')")
 	ada.LogOut()
-	stop()
+	server.Stop()
 	ada.WaitText("#waiting", "cannot be reached")
-	serve(addr)
+	serve(server.Addr)
 
 	for _, player := range []struct {
 		tab  *browsertest.Tab
