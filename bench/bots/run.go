@@ -22,7 +22,7 @@ const (
 	// MaxPlayers is the most bots in one run.
 	MaxPlayers = 100_000
 	// atOnce bounds the bots that are entering or leaving, so that latencies measure the server and not a queue of our own making.
-	atOnce = 256
+	atOnce = 512
 )
 
 // play is a behaviour.
@@ -119,6 +119,10 @@ func (r *run) inTurn(ctx context.Context, work func() error) error {
 		return context.Cause(ctx)
 	}
 }
+
+// queueing says whether bots await their turn to enter. Those in the world then stand
+// still, so that a machine too small for them all at play still gets them all in.
+func (r *run) queueing() bool { return len(r.turns) == cap(r.turns) }
 
 // sleep returns false if ctx ended first.
 func sleep(ctx context.Context, d time.Duration) bool {

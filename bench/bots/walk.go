@@ -37,6 +37,9 @@ func (b *bot) everyStep(ctx context.Context, act func(s *client.State, elapsed t
 	defer ticker.Stop()
 	for last := time.Now(); ctx.Err() == nil; {
 		<-ticker.C // a select on the context that all bots share would have them queue for its lock
+		if b.queueing() && b.client.Err() == nil {
+			continue
+		}
 		now, moved := time.Now(), false
 		err := b.client.Update(func(s *client.State) error {
 			if moved = s.World != b.world; moved {
