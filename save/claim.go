@@ -9,9 +9,10 @@ import (
 
 // claim is a Claim or a Create on its way.
 type claim struct {
-	key    Key
-	create *Change
-	done   func(*Handle, Record, error)
+	key      Key
+	create   *Change
+	orCreate bool
+	done     func(*Handle, Record, error)
 
 	due      owner.Time // when to look at it next
 	record   Record
@@ -31,18 +32,28 @@ func (q *Queue) Claim(key Key, done func(*Handle, Record, error)) {
 	q.admitClaim(&claim{key: key, done: done})
 }
 
+// ClaimOrCreate is Claim, and makes the record if it does not exist. It is then
+// empty, and comes with no version.
+func (q *Queue) ClaimOrCreate(key Key, done func(*Handle, Record, error)) {
+	q.admitIfValid(&claim{key: key, orCreate: true, done: done}, &Change{})
+}
+
 // Create makes a record that the caller holds, and its names, in one commit. It
 // gives [ErrNameTaken] if a name or the key is in use. After [ErrAway] the record
 // may still come to exist, at rest.
 func (q *Queue) Create(key Key, sections []Section, names []Name, done func(*Handle, error)) {
 	change := &Change{Sections: sections, Names: names}
-	if err := change.check(key); err != nil {
+	q.admitIfValid(&claim{key: key, create: change, done: func(h *Handle, _ Record, err error) { done(h, err) }}, change)
+}
+
+func (q *Queue) admitIfValid(c *claim, creating *Change) {
+	if err := creating.check(c.key); err != nil {
 		defer q.unlockAndWake()
 		q.mu.Lock()
-		q.due = append(q.due, func() { done(nil, err) })
+		q.due = append(q.due, func() { c.done(nil, Record{}, err) })
 		return
 	}
-	q.admitClaim(&claim{key: key, create: change, done: func(h *Handle, _ Record, err error) { done(h, err) }})
+	q.admitClaim(c)
 }
 
 func (q *Queue) admitClaim(c *claim) {
@@ -188,7 +199,7 @@ func (q *Queue) decide(now owner.Time, c *claim, record Record, holderAlive bool
 		c.waitFor(now, record.Holder)
 	}
 	switch {
-	case record.Version == "":
+	case record.Version == "" && !c.orCreate:
 		q.endClaim(c, nil, ErrNotFound)
 	case !holderAlive || now >= c.deadline || c.disowned == record.Version:
 		c.record = record

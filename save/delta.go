@@ -1,5 +1,10 @@
 package save
 
+const (
+	fewParts  = 32  // are searched one by one
+	manyParts = 256 // leave an index too large to clear at every save
+)
+
 // part is a changed section: encoded already, still in its cell, or frozen by a save.
 type part struct {
 	Section
@@ -10,6 +15,7 @@ type part struct {
 // delta is what a holder has changed. Its slices are reused.
 type delta struct {
 	parts   []part
+	places  map[string]int // of the first parts, once there are more than a few
 	tallies []Tally
 	send    []Parcel
 	consume []string
@@ -18,14 +24,34 @@ type delta struct {
 func (d *delta) len() int { return len(d.parts) + len(d.tallies) + len(d.send) + len(d.consume) }
 
 func (d *delta) put(p part) {
-	for i := range d.parts {
-		if old := &d.parts[i]; old.Name == p.Name {
-			old.recycle()
-			*old = p
-			return
-		}
+	if i := d.place(p.Name); i >= 0 {
+		d.parts[i].recycle()
+		d.parts[i] = p
+		return
 	}
 	d.parts = append(d.parts, p)
+}
+
+// place is where a section is in parts, or -1.
+func (d *delta) place(name string) int {
+	if len(d.parts) <= fewParts {
+		for i := range d.parts {
+			if d.parts[i].Name == name {
+				return i
+			}
+		}
+		return -1
+	}
+	if d.places == nil {
+		d.places = map[string]int{}
+	}
+	for i := len(d.places); i < len(d.parts); i++ {
+		d.places[d.parts[i].Name] = i
+	}
+	if i, found := d.places[name]; found {
+		return i
+	}
+	return -1
 }
 
 func (p *part) recycle() {
@@ -62,6 +88,10 @@ func (d *delta) merge(staged *delta) {
 }
 
 func (d *delta) reset() {
+	if len(d.places) > manyParts {
+		d.places = nil
+	}
+	clear(d.places)
 	for i := range d.parts {
 		d.parts[i].recycle()
 	}

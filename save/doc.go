@@ -7,7 +7,7 @@
 //   - The holder stages changes with [Cell.Set], [Handle.Put], [Handle.Send],
 //     [Handle.Consume] and [Handle.Tally], and publishes them together with [Handle.Save].
 //   - [Handle.Notify] brings it parcels, and word that the record is wanted or lost.
-//   - [Handle.Release] puts the record to rest.
+//   - [Handle.Release] puts the record to rest, and [Handle.Erase] deletes it.
 //
 // A [Format] turns a Go value into a versioned section and back. The stores are
 // in boltstore, redisstore and memstore; docs/storage.md has the guarantees.

@@ -15,7 +15,7 @@ const (
 
 // Handle is the right to change one record.
 //
-// Put, Send, Consume, Tally, Save and Release belong to the holder: one goroutine
+// Put, Drop, Send, Consume, Tally, Save, Release and Erase belong to the holder: one goroutine
 // at a time. The other methods are safe anywhere. The queue keeps the slices that
 // it is given, so the caller must not change them afterwards.
 type Handle struct {
@@ -60,6 +60,10 @@ func (h *Handle) Revoked() bool { return h.revoked.Load() }
 // Put stages an encoded section.
 func (h *Handle) Put(section Section) { h.staged.put(part{Section: section}) }
 
+// Drop stages the removal of a section, if the record has it. A [Cell] for that
+// section brings it back with its next change.
+func (h *Handle) Drop(section string) { h.Put(Section{Name: section}) }
+
 // Send stages a parcel, fills in its ID and From, and returns the id.
 func (h *Handle) Send(parcel Parcel) (id string) {
 	h.stamp(&parcel)
@@ -82,12 +86,26 @@ func (h *Handle) Tally(of string, made, destroyed int64) {
 // Save publishes all that is staged, to be committed together. done, which may be
 // nil, runs once this and all earlier saves are confirmed, however long the store
 // is away, or with [ErrRevoked].
-func (h *Handle) Save(done func(error)) { h.publish(false, done) }
+func (h *Handle) Save(done func(error)) { h.publish(keeping, done) }
 
 // Release is Save, and puts the record to rest. Later saves go nowhere.
-func (h *Handle) Release(done func(error)) { h.publish(true, done) }
+func (h *Handle) Release(done func(error)) { h.publish(releasing, done) }
 
-func (h *Handle) publish(release bool, done func(error)) {
+// Erase is Release, and deletes the record in the same commit. Send on or tally
+// the value that it holds. Its names, and parcels that wait for it, stay.
+func (h *Handle) Erase(done func(error)) { h.publish(erasing, done) }
+
+// custody is what a save does with its record.
+type custody uint8
+
+const (
+	keeping custody = iota
+	releasing
+	erasing
+)
+
+func (h *Handle) publish(then custody, done func(error)) {
+	release := then != keeping
 	changes := release || h.staged.len() > 0
 	if !changes && done == nil {
 		return
@@ -110,7 +128,7 @@ func (h *Handle) publish(release bool, done func(error)) {
 	if changes {
 		last = h.openWrite()
 		last.merge(&h.staged)
-		last.release, h.closed = release, release
+		last.release, last.erase, h.closed = release, then == erasing, release
 	}
 	if last == nil {
 		q.reply(done, nil)
@@ -197,6 +215,9 @@ func (h *Handle) makeRoomFor(section string) {
 	}
 	grow := func(d *delta) {
 		d.parts = slices.Grow(d.parts, len(h.cellNames))
+		if len(h.cellNames) > fewParts && d.places == nil {
+			d.places = make(map[string]int, manyParts)
+		}
 		d.tallies = slices.Grow(d.tallies, spareTallies)
 	}
 	grow(&h.staged)

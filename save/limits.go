@@ -46,6 +46,9 @@ func (c *Commit) Check() error {
 	k.name("key", string(c.Key))
 	k.name("version", string(c.Version))
 	k.sections(c.Sections)
+	if c.Erase && c.Expect == "" {
+		k.err = errors.New("it is erased by the commit that creates it")
+	}
 	for _, id := range c.Consume {
 		k.unique("consumed parcel", id)
 	}
@@ -134,7 +137,7 @@ func (k *checker) parcel(p *Parcel) {
 // size is about how many bytes the commit sends.
 func (c *Commit) size() (bytes int) {
 	for _, section := range c.Sections {
-		bytes += len(section.Data)
+		bytes += len(section.Data) + 64
 	}
 	for i := range c.Send {
 		bytes += len(c.Send[i].Body) + 128

@@ -21,7 +21,7 @@ type BootID string
 type Section struct {
 	Name    string
 	Version uint32
-	Data    []byte
+	Data    []byte // in a commit, nil removes the section
 }
 
 // Record is one stored thing and the parcels that wait for it.
@@ -81,6 +81,7 @@ type Commit struct {
 	Create    []NewRecord // must not exist
 	Names     []Name      // must be free
 	FreeNames []Name      // each is freed if it still means that record
+	Erase     bool        // deletes the record, but not its names or the parcels that wait for it
 }
 
 // Outcome is how a commit ended.

@@ -16,6 +16,7 @@ type write struct {
 	order        uint64
 	since        owner.Time
 	release      bool
+	erase        bool
 	change       *Change
 	done         func(error) // of the change
 	claim        *claim
@@ -126,7 +127,7 @@ func (w *write) encode(expect Version) error {
 		return nil
 	}
 	h := w.handle
-	commit := Commit{Key: h.key, Consume: w.consume, Send: w.send, Tallies: w.tallies}
+	commit := Commit{Key: h.key, Consume: w.consume, Send: w.send, Tallies: w.tallies, Erase: w.erase}
 	if w.change != nil {
 		commit = w.change.commit(h.key)
 	}

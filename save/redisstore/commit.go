@@ -22,7 +22,7 @@ func (s *store) Commit(ctx context.Context, commits []save.Commit) ([]save.Resul
 	}
 	results := make([]save.Result, 0, len(commits))
 	for chunk := range slices.Chunk(commits, scriptBatch) {
-		args := append(make([]any, 0, 24*len(chunk)), codec.Format, s.records, s.parcels)
+		args := append(make([]any, 0, 24*len(chunk)), codec.Format, s.records, s.parcels, 2*codec.Receipts)
 		for i := range chunk {
 			args = appendCommit(args, &chunk[i])
 		}
@@ -38,8 +38,8 @@ func (s *store) Commit(ctx context.Context, commits []save.Commit) ([]save.Resul
 }
 
 func appendCommit(args []any, c *save.Commit) []any {
-	args = append(args, string(c.Key), string(c.Expect), string(c.Version))
-	args = appendFields(args, c.Version, c.Holder, c.Sections)
+	args = append(args, string(c.Key), string(c.Expect), string(c.Version), c.Erase)
+	args = appendFields(args, c.Version, c.Holder, c.Expect == "", c.Sections)
 	args = append(args, len(c.Consume))
 	for _, id := range c.Consume {
 		args = append(args, id)
@@ -61,17 +61,28 @@ func appendCommit(args []any, c *save.Commit) []any {
 	}
 	args = append(args, len(c.Create))
 	for _, record := range c.Create {
-		args = appendFields(append(args, string(record.Key)), c.Version, "", record.Sections)
+		args = appendFields(append(args, string(record.Key)), c.Version, "", true, record.Sections)
 	}
 	return args
 }
 
-func appendFields(args []any, version save.Version, holder save.BootID, sections []save.Section) []any {
-	args = append(args, 6+2*len(sections), "f", codec.Format, "v", string(version), "h", string(holder))
-	for _, section := range sections {
-		args = append(args, sectionField+section.Name, codec.AppendSection(nil, section))
+// appendFields adds two lists: the record's fields to set, and those to delete.
+func appendFields(args []any, version save.Version, holder save.BootID, isNew bool, sections []save.Section) []any {
+	length := len(args)
+	args = append(args, nil, "f", codec.Format, "v", string(version), "h", string(holder))
+	if isNew {
+		args = append(args, "c", string(version))
 	}
-	return args
+	var dropped []any
+	for _, section := range codec.Latest(sections) {
+		if section.Data == nil {
+			dropped = append(dropped, sectionField+section.Name)
+		} else {
+			args = append(args, sectionField+section.Name, codec.EncodeSection(section))
+		}
+	}
+	args[length] = len(args) - length - 1
+	return append(append(args, len(dropped)), dropped...)
 }
 
 func resultOf(reply []any) save.Result {

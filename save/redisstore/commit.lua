@@ -1,8 +1,8 @@
 -- Applies a batch of commits; appendCommit in commit.go lays out the arguments.
 -- Redis does not undo a script that fails, so whatever can fail comes before a
 -- commit's first write.
-local meta, names, tallies, waiting = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
-local format, records, parcels = ARGV[1], ARGV[2], ARGV[3]
+local meta, names, tallies, waiting, erased = unpack(KEYS)
+local format, records, parcels, receipts = unpack(ARGV, 1, 4)
 local COMMITTED, REFUSED, NAME_TAKEN = 0, 1, 2
 local call = redis.call
 
@@ -17,7 +17,7 @@ call('HINCRBY', meta, 'sent', 0)
 call('ZADD', waiting, 'XX', 0, '')
 call('ZREM', waiting, '')
 
-local at = 3
+local at = 4
 local function take()
   at = at + 1
   return ARGV[at]
@@ -49,8 +49,9 @@ local function add(a, b)
 end
 
 local function commit()
-  local key, expect, version = take(), take(), take()
+  local key, expect, version, erase = take(), take(), take(), take() == '1'
   local fields, fieldsEnd = list()
+  local drop, dropEnd = list()
   local consume, consumeEnd = list()
   local send, sendEnd = list()
   local tally, tallyEnd = list()
@@ -59,11 +60,13 @@ local function commit()
   local creates = {}
   for i = 1, tonumber(take()) do
     creates[i] = { records .. take(), list() }
+    list() -- a new record has nothing to drop
   end
 
-  local head = call('HMGET', records .. key, 'f', 'v')
+  local head = call('HMGET', records .. key, 'f', 'v', 'c')
   if (head[1] or format) ~= format then return { REFUSED } end
-  local repeated = head[2] == version
+  local receipt = (erase or expect == '') and call('ZSCORE', erased, key .. '\0' .. version)
+  local repeated = head[2] == version or (erase and receipt)
   local count = call('HLEN', parcels .. key)
   local reply, holders = { COMMITTED, count }, {}
   for i = send, sendEnd, 3 do
@@ -76,7 +79,7 @@ local function commit()
   end
   if repeated then return reply end
 
-  if (head[2] or '') ~= expect then return { REFUSED } end
+  if (head[2] or '') ~= expect or receipt then return { REFUSED } end
   for i = consume, consumeEnd do
     if call('HEXISTS', parcels .. key, ARGV[i]) == 0 then return { REFUSED } end
   end
@@ -95,7 +98,16 @@ local function commit()
     sums[ARGV[i]] = before and add(before, ARGV[i + 1]) or ARGV[i + 1]
   end
 
-  spread('HSET', records .. key, fields, fieldsEnd)
+  if erase then
+    call('ZREMRANGEBYRANK', erased, 0, 1 - receipts) -- leaves room for two
+    call('UNLINK', records) -- no such key: this only shows a lack of rights
+    local count = call('HINCRBY', meta, 'erased', 1)
+    call('ZADD', erased, count, key .. '\0' .. (head[3] or ''), count, key .. '\0' .. version)
+    call('UNLINK', records .. key)
+  else
+    spread('HSET', records .. key, fields, fieldsEnd)
+    spread('HDEL', records .. key, drop, dropEnd)
+  end
   for _, new in ipairs(creates) do spread('HSET', new[1], new[2], new[3]) end
   for _, gone in ipairs(freed) do call('HDEL', names, gone) end
   spread('HSET', names, name, nameEnd)

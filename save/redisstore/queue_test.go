@@ -43,7 +43,7 @@ func TestTwoNodesRecoverFromARestartAndLostScripts(t *testing.T) {
 	ok(t, client.ScriptFlush(t.Context()).Err())
 	held.Notify(func(n save.Notice) {
 		if n.Kind == save.Wanted {
-			held.Put(save.Section{Name: "goodbye"})
+			held.Put(save.Section{Name: "goodbye", Data: []byte{}})
 			held.Release(nil)
 		}
 	})

@@ -87,12 +87,12 @@ func recordOf(key save.Key, head, fields, parcels []string) (record save.Record,
 		}
 	}
 	for field := range slices.Chunk(fields, 2) {
-		if strings.HasPrefix(field[0], sectionField) {
-			sections, err := codec.Sections([]byte(field[1]))
-			if err != nil || len(sections) != 1 {
-				return record, save.ErrDamaged
+		if name, is := strings.CutPrefix(field[0], sectionField); is {
+			section, err := codec.Section(name, []byte(field[1]))
+			if err != nil {
+				return record, err
 			}
-			record.Sections = append(record.Sections, sections[0])
+			record.Sections = append(record.Sections, section)
 		}
 	}
 	slices.SortFunc(record.Sections, func(a, b save.Section) int { return cmp.Compare(a.Name, b.Name) })

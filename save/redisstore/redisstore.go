@@ -38,8 +38,8 @@ type store struct {
 	open     context.Context
 	close    context.CancelFunc
 
-	prefix, records, parcels      string // what keys start with
-	meta, names, tallies, waiting string
+	prefix, records, parcels              string // what keys start with
+	meta, names, tallies, waiting, erased string
 }
 
 // Open connects to the realm that prefix names ("tickhold" if empty) at a redis://,
@@ -63,7 +63,7 @@ func Open(ctx context.Context, url, prefix string, log *slog.Logger) (save.Store
 	s := &store{
 		log: cmp.Or(log, slog.Default()), password: options.Password,
 		prefix: p, records: p + "r:", parcels: p + "p:",
-		meta: p + "meta", names: p + "names", tallies: p + "tallies", waiting: p + "waiting",
+		meta: p + "meta", names: p + "names", tallies: p + "tallies", waiting: p + "waiting", erased: p + "erased",
 	}
 	s.takeLibraryLog()
 	s.client = redis.NewClient(options)
@@ -97,7 +97,7 @@ func (s *store) Close() error {
 
 func (s *store) run(ctx context.Context, script *redis.Script, args []any) ([]any, error) {
 	return call(ctx, s, func() ([]any, error) {
-		return script.Run(ctx, s.client, []string{s.meta, s.names, s.tallies, s.waiting}, args...).Slice()
+		return script.Run(ctx, s.client, []string{s.meta, s.names, s.tallies, s.waiting, s.erased}, args...).Slice()
 	})
 }
 

@@ -25,7 +25,7 @@ func versions(s *subject) {
 	s.reject(save.Refused, save.Commit{Key: "k", Expect: "1", Version: "2"})
 	s.commit(save.Committed, save.Commit{Key: "k", Version: "1", Holder: "a", Sections: sections("v", "h")})
 	s.reject(save.Refused, save.Commit{Key: "k", Version: "2"})
-	changed := save.Section{Name: "v", Version: 2}
+	changed := save.Section{Name: "v", Version: 2, Data: []byte{}}
 	s.commit(save.Committed, save.Commit{Key: "k", Expect: "1", Version: "2", Sections: append(sections("f"), changed)})
 	s.reject(save.Refused, save.Commit{Key: "k", Expect: "1", Version: "3"})
 	s.same(s.read("k"), save.Record{Key: "k", Version: "2", Sections: append(sections("f", "h"), changed)})

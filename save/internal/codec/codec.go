@@ -69,42 +69,63 @@ func (r *reader) field() []byte {
 	return field
 }
 
-// AppendSection encodes a section, after any others.
-func AppendSection(b []byte, s save.Section) []byte {
-	return appendField(binary.AppendUvarint(appendField(b, s.Name), uint64(s.Version)), s.Data)
+// EncodeSection encodes all of a section but its name. A removal is nil.
+func EncodeSection(s save.Section) []byte {
+	if s.Data == nil {
+		return nil
+	}
+	return appendField(binary.AppendUvarint(make([]byte, 0, len(s.Data)+8), uint64(s.Version)), s.Data)
 }
 
-// Sections decodes a run of sections into copies.
-func Sections(b []byte) (sections []save.Section, err error) {
+// Section decodes a section into a copy.
+func Section(name string, b []byte) (save.Section, error) {
 	r := reader{rest: b}
-	for len(r.rest) > 0 {
-		sections = append(sections, save.Section{Name: string(r.field()), Version: uint32(r.number()), Data: bytes.Clone(r.field())})
+	section := save.Section{Name: name, Version: uint32(r.number()), Data: append([]byte{}, r.field()...)}
+	if len(r.rest) > 0 {
+		r.err = save.ErrDamaged
 	}
-	return sections, r.err
+	return section, r.err
 }
 
-// EncodeRecord encodes all of a record but its key and parcels.
-func EncodeRecord(record save.Record) []byte {
-	size := 64
-	for _, s := range record.Sections {
-		size += len(s.Name) + len(s.Data) + 8
+// Latest returns the last section of each name, sorted by name.
+func Latest(sections []save.Section) []save.Section {
+	if len(sections) < 2 {
+		return sections
 	}
-	b := appendField(appendField(appendField(make([]byte, 0, size), Format), record.Version), record.Holder)
-	for _, s := range record.Sections {
-		b = AppendSection(b, s)
-	}
-	return b
+	sections = slices.Clone(sections)
+	slices.Reverse(sections)
+	slices.SortStableFunc(sections, func(a, b save.Section) int { return cmp.Compare(a.Name, b.Name) })
+	return slices.CompactFunc(sections, func(a, b save.Section) bool { return a.Name == b.Name })
 }
 
-// Head decodes a record's version and holder, and returns its encoded sections.
-func Head(b []byte) (record save.Record, sections []byte, err error) {
+// Head is what a record has besides its sections.
+type Head struct {
+	Version save.Version
+	Holder  save.BootID
+	First   save.Version // of the commit that created it
+}
+
+// Encode makes the stored head.
+func (h Head) Encode() []byte {
+	return appendField(appendField(appendField(appendField(make([]byte, 0, 64), Format), h.Version), h.Holder), h.First)
+}
+
+// DecodeHead reads a stored head. Nil is a record that does not exist.
+func DecodeHead(b []byte) (Head, error) {
+	if b == nil {
+		return Head{}, nil
+	}
 	r := reader{rest: b}
 	if err := CheckFormat(string(r.field())); err != nil {
-		return record, nil, err
+		return Head{}, err
 	}
-	record.Version, record.Holder = save.Version(r.field()), save.BootID(r.field())
-	return record, r.rest, r.err
+	head := Head{Version: save.Version(r.field()), Holder: save.BootID(r.field()), First: save.Version(r.field())}
+	return head, r.err
 }
+
+// Receipts is how many of the newest erasures a store remembers. A receipt lets the
+// erasing commit be repeated, and refuses a repeat of the one that created the record.
+const Receipts = 16384
 
 // AppendParcel encodes a parcel. A store puts 8 bytes before it, big-endian,
 // that order it among its addressee's parcels.

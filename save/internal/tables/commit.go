@@ -1,24 +1,24 @@
 package tables
 
 import (
+	"cmp"
 	"encoding/binary"
 	"slices"
-	"strings"
 
 	"github.com/tickhold/tickhold/save"
 	"github.com/tickhold/tickhold/save/internal/codec"
 )
 
 func apply(tx Tx, c save.Commit) (result save.Result, err error) {
-	record, unreadable := load(tx, c.Key, withSections)
+	record, unreadable := codec.DecodeHead(tx.Get(Records, string(c.Key)))
 	if unreadable != nil {
 		return save.Result{Outcome: save.Refused}, nil //nolint:nilerr // One bad record must not stop the batch.
 	}
-	if record.Version != c.Version { // else it is a repeat, and has succeeded
+	if repeated := record.Version == c.Version || c.Erase && hasReceipt(tx, &c); !repeated {
 		if result.Outcome = judge(tx, &c, record.Version); result.Outcome != save.Committed {
 			return result, nil
 		}
-		if err := write(tx, &c, record.Sections); err != nil {
+		if err := write(tx, &c, record.First); err != nil {
 			return result, err
 		}
 	}
@@ -31,8 +31,8 @@ func apply(tx Tx, c save.Commit) (result save.Result, err error) {
 
 func judge(tx Tx, c *save.Commit, version save.Version) save.Outcome {
 	switch {
-	case version != c.Expect,
-		slices.ContainsFunc(c.Consume, func(id string) bool { return tx.Get(Parcels, parcelKey(c.Key, id)) == nil }):
+	case version != c.Expect, version == "" && hasReceipt(tx, c),
+		slices.ContainsFunc(c.Consume, func(id string) bool { return tx.Get(Parcels, within(c.Key, id)) == nil }):
 		return save.Refused
 	case slices.ContainsFunc(c.Names, func(n save.Name) bool { return tx.Get(Names, n.Name) != nil }),
 		slices.ContainsFunc(c.Create, func(r save.NewRecord) bool { return tx.Get(Records, string(r.Key)) != nil }):
@@ -41,10 +41,16 @@ func judge(tx Tx, c *save.Commit, version save.Version) save.Outcome {
 	return save.Committed
 }
 
-func write(tx Tx, c *save.Commit, sections []save.Section) error {
-	tx.Put(Records, string(c.Key), codec.EncodeRecord(save.Record{Version: c.Version, Holder: c.Holder, Sections: merged(sections, c.Sections)}))
+func write(tx Tx, c *save.Commit, first save.Version) error {
+	if !c.Erase {
+		tx.Put(Records, string(c.Key), codec.Head{Version: c.Version, Holder: c.Holder, First: cmp.Or(first, c.Version)}.Encode())
+		writeSections(tx, c.Key, c.Sections)
+	} else if err := erase(tx, c, first); err != nil {
+		return err
+	}
 	for _, r := range c.Create {
-		tx.Put(Records, string(r.Key), codec.EncodeRecord(save.Record{Version: c.Version, Sections: merged(nil, r.Sections)}))
+		tx.Put(Records, string(r.Key), codec.Head{Version: c.Version, First: c.Version}.Encode())
+		writeSections(tx, r.Key, r.Sections)
 	}
 	for _, n := range c.FreeNames {
 		if save.Key(tx.Get(Names, n.Name)) == n.Key {
@@ -69,7 +75,7 @@ func write(tx Tx, c *save.Commit, sections []save.Section) error {
 
 func moveParcels(tx Tx, c *save.Commit) error {
 	for _, id := range c.Consume {
-		tx.Put(Parcels, parcelKey(c.Key, id), nil)
+		tx.Put(Parcels, within(c.Key, id), nil)
 	}
 	if _, err := count(tx, "delivered", len(c.Consume)); err != nil {
 		return err
@@ -77,19 +83,14 @@ func moveParcels(tx Tx, c *save.Commit) error {
 	sent, err := count(tx, "sent", len(c.Send))
 	for i := range c.Send {
 		p := &c.Send[i]
-		tx.Put(Parcels, parcelKey(p.To, p.ID), codec.AppendParcel(binary.BigEndian.AppendUint64(make([]byte, 0, 96), uint64(sent)+uint64(i)), p))
+		tx.Put(Parcels, within(p.To, p.ID), codec.AppendParcel(binary.BigEndian.AppendUint64(make([]byte, 0, 96), uint64(sent)+uint64(i)), p))
 	}
 	return err
 }
 
-func merged(sections, changed []save.Section) []save.Section {
-	for _, s := range changed {
-		i, found := slices.BinarySearchFunc(sections, s.Name, func(s save.Section, name string) int { return strings.Compare(s.Name, name) })
-		if found {
-			sections[i] = s
-		} else {
-			sections = slices.Insert(sections, i, s)
-		}
+// writeSections goes in order of name, since bbolt is slow to fill one page in any other.
+func writeSections(tx Tx, key save.Key, sections []save.Section) {
+	for _, s := range codec.Latest(sections) {
+		tx.Put(Sections, within(key, s.Name), codec.EncodeSection(s))
 	}
-	return sections
 }

@@ -19,15 +19,17 @@ type Table string
 
 // The tables.
 const (
-	Meta    Table = "meta"
-	Records Table = "records"
-	Parcels Table = "parcels" // by addressee, NUL, id
-	Names   Table = "names"
-	Tallies Table = "tallies"
+	Meta     Table = "meta"
+	Records  Table = "records"
+	Sections Table = "sections" // by record, NUL, name
+	Parcels  Table = "parcels"  // by addressee, NUL, id
+	Names    Table = "names"
+	Tallies  Table = "tallies"
+	Erased   Table = "erased" // see receipts.go
 )
 
 // All lists the tables.
-var All = []Table{Meta, Records, Parcels, Names, Tallies}
+var All = []Table{Meta, Records, Sections, Parcels, Names, Tallies, Erased}
 
 // Tx is a transaction. The bytes that it gives are read-only, and last as long as it does.
 type Tx interface {
@@ -149,7 +151,20 @@ func count(tx Tx, name string, add int) (was int64, err error) {
 	return was, nil
 }
 
-func parcelKey(to save.Key, id string) string { return string(to) + "\x00" + id }
+// within is the key of something that belongs to a record.
+func within(key save.Key, name string) string { return string(key) + "\x00" + name }
+
+// under yields what belongs to a record, in order, by the rest of its key.
+func under(tx Tx, table Table, key save.Key) iter.Seq2[string, []byte] {
+	return func(yield func(string, []byte) bool) {
+		prefix := within(key, "")
+		for key, value := range tx.From(table, prefix) {
+			if name, ours := strings.CutPrefix(key, prefix); !ours || !yield(name, value) {
+				return
+			}
+		}
+	}
+}
 
 func nextAddressee(tx Tx, after save.Key) save.Key {
 	for key := range tx.From(Parcels, string(after)+"\x01") {
@@ -161,9 +176,8 @@ func nextAddressee(tx Tx, after save.Key) save.Key {
 
 // storedParcels returns up to limit of the parcels that wait for a key.
 func storedParcels(tx Tx, to save.Key, limit int) (stored [][]byte) {
-	prefix := parcelKey(to, "")
-	for key, parcel := range tx.From(Parcels, prefix) {
-		if len(stored) == limit || !strings.HasPrefix(key, prefix) {
+	for _, parcel := range under(tx, Parcels, to) {
+		if len(stored) == limit {
 			break
 		}
 		stored = append(stored, parcel)
@@ -187,12 +201,10 @@ func holder(tx Tx, key save.Key) save.BootID {
 }
 
 func load(tx Tx, key save.Key, want extent) (record save.Record, err error) {
-	var sections []byte
-	if stored := tx.Get(Records, string(key)); stored != nil {
-		record, sections, err = codec.Head(stored)
-	}
+	head, err := codec.DecodeHead(tx.Get(Records, string(key)))
+	record.Version, record.Holder = head.Version, head.Holder
 	if err == nil && want&withSections != 0 {
-		record.Sections, err = codec.Sections(sections)
+		record.Sections, err = loadSections(tx, key)
 	}
 	if err == nil && want&withParcels != 0 {
 		record.Parcels, err = codec.Parcels(key, storedParcels(tx, key, math.MaxInt))
@@ -202,4 +214,15 @@ func load(tx Tx, key save.Key, want extent) (record save.Record, err error) {
 	}
 	record.Key = key
 	return record, nil
+}
+
+func loadSections(tx Tx, key save.Key) (sections []save.Section, err error) {
+	for name, stored := range under(tx, Sections, key) {
+		section, err := codec.Section(name, stored)
+		if err != nil {
+			return nil, err
+		}
+		sections = append(sections, section)
+	}
+	return sections, nil
 }
