@@ -7,6 +7,7 @@ import (
 	"github.com/tickhold/tickhold/realm"
 	"github.com/tickhold/tickhold/realm/presence"
 	"github.com/tickhold/tickhold/systems/appearance"
+	"github.com/tickhold/tickhold/systems/combat"
 	"github.com/tickhold/tickhold/systems/creatures"
 	"github.com/tickhold/tickhold/systems/logout"
 	"github.com/tickhold/tickhold/systems/replication"
@@ -30,6 +31,7 @@ func BuiltIn() Features {
 		{Name: "logout", Map: logout.Install},
 		{Name: "appearance", Map: install(appearance.Install)},
 		{Name: "creatures", Map: install(creatures.Install)},
+		{Name: "combat", Map: install(combat.Install)},
 		{Name: "presence", Realm: presence.Install},
 	}
 }

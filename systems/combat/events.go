@@ -3,6 +3,7 @@ package combat
 import (
 	"github.com/tickhold/tickhold/configs/terrain"
 	"github.com/tickhold/tickhold/ecs"
+	"github.com/tickhold/tickhold/systems/combat/combatapi"
 )
 
 // Other seams meet combat only through these types, by [ecs.NewEvent],
@@ -10,7 +11,7 @@ import (
 // game's own combat can stand in by using them too.
 
 // Health is the component of whatever can be hurt. It is dead at 0.
-type Health struct{ Points, Max int32 }
+type Health = combatapi.Health
 
 // Stats is the hook that works out an entity's figures. It starts from the base, and each seam adds its part.
 type Stats struct {
@@ -42,4 +43,12 @@ type Died struct {
 	Credited [MaxCredited]ecs.Entity
 	// Spared leaves the victim alive with 1 point of health.
 	Spared bool
+}
+
+// Damage is the hook that has the last word on how much a blow takes.
+type Damage struct {
+	Source, Target ecs.Entity // the source may be zero or gone
+	Cause          string     // the name of the ability or effect; empty for [Combat.Hurt]
+	Raw            int32      // before armor
+	Amount         int32      // what the target will lose; 0 or less calls the blow off
 }

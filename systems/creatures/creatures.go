@@ -32,6 +32,7 @@ type Creature struct {
 	Species int          // an index in [Creatures.Species]
 	Area    terrain.Rect // where it wanders
 	Home    terrain.Point
+	Spawn   int // an index in the layout's Spawns, or -1 if a rule made it
 
 	state state
 	timer ecs.TimerID
@@ -50,6 +51,9 @@ type Spawned struct {
 	Species int
 }
 
+// Woken is the hook for a dormant creature that a player has come near.
+type Woken struct{ Entity ecs.Entity }
+
 // Creatures is the seam.
 type Creatures struct {
 	Creature *ecs.Component[Creature]
@@ -58,6 +62,7 @@ type Creatures struct {
 	Species []Species
 
 	spawned   *ecs.Hook[Spawned]
+	woken     *ecs.Hook[Woken]
 	byName    map[string]int
 	positions *positions.Positions
 	looks     *appearance.Looks
@@ -72,6 +77,7 @@ func Install(r *ecs.Rules) *Creatures {
 		s := &Creatures{
 			Creature:  ecs.NewComponent[Creature](r),
 			spawned:   ecs.NewHook[Spawned](r),
+			woken:     ecs.NewHook[Woken](r),
 			positions: positions.Install(r),
 			looks:     appearance.Install(r),
 			watcher:   ecs.NewComponent[watcher](r),
@@ -116,16 +122,25 @@ func (s *Creatures) Find(name string) int {
 }
 
 func (s *Creatures) populate(m *ecs.Map) {
-	for _, spawn := range m.World.Layout.Spawns {
+	for i, spawn := range m.World.Layout.Spawns {
 		species := s.Find(spawn.Creature)
 		for range spawn.Count {
-			s.Spawn(m, species, spawn.Area)
+			s.SpawnIn(m, species, i)
 		}
 	}
 }
 
+// SpawnIn makes a creature in one of the layout's spawn areas, by its index.
+func (s *Creatures) SpawnIn(m *ecs.Map, species, spawn int) ecs.Entity {
+	return s.spawn(m, species, spawn, m.World.Layout.Spawns[spawn].Area)
+}
+
 // Spawn makes a creature at a free place in an area.
 func (s *Creatures) Spawn(m *ecs.Map, species int, area terrain.Rect) ecs.Entity {
+	return s.spawn(m, species, -1, area)
+}
+
+func (s *Creatures) spawn(m *ecs.Map, species, spawn int, area terrain.Rect) ecs.Entity {
 	at := freePlace(m, m.World.Layout, area)
 	e := m.Spawn(s.Kind)
 	position := s.positions.Position.Get(m, e)
@@ -133,9 +148,11 @@ func (s *Creatures) Spawn(m *ecs.Map, species int, area terrain.Rect) ecs.Entity
 	position.Facing = uint8(m.Rand.Uint32())
 	s.positions.SetBaseSpeed(m, e, s.Species[species].Speed)
 	s.looks.Appearance.Get(m, e).Creature = uint16(species + 1)
-	s.Creature.Set(m, e, Creature{Species: species, Area: area, Home: at})
+	s.Creature.Set(m, e, Creature{Species: species, Area: area, Home: at, Spawn: spawn})
 	if s.watched(m, at) {
 		s.rest(m, e, s.Creature.Get(m, e))
+	} else {
+		s.herd.Of(m).indexedUntil = 0
 	}
 	m.KeepAwake()
 	return s.spawned.Run(m, Spawned{e, species}).Entity

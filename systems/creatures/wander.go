@@ -5,6 +5,7 @@ import (
 
 	"github.com/tickhold/tickhold/configs/terrain"
 	"github.com/tickhold/tickhold/ecs"
+	"github.com/tickhold/tickhold/owner"
 	"github.com/tickhold/tickhold/systems/positions"
 )
 
@@ -15,6 +16,8 @@ const (
 	// A player wakes what is within its view radius plus wakeMargin, each time
 	// it has walked wakeEvery. Creatures fall dormant further out than the two together.
 	wakeEvery, wakeMargin, sleepMargin = 3, 5, 9
+	// indexLife is how soon a dormant creature that a rule has moved is found at its new place.
+	indexLife = time.Second
 )
 
 type state uint8
@@ -38,6 +41,9 @@ type herd struct {
 	path       [maxTurns]terrain.Point
 	pathBudget int
 	walking    bool // whether any creature may be
+
+	sleepers     positions.Index // some may have woken since
+	indexedUntil owner.Time
 }
 
 func (s *Creatures) update(m *ecs.Map) {
@@ -71,20 +77,40 @@ func (s *Creatures) wakeAround(m *ecs.Map, herd *herd, player ecs.Entity) {
 		return
 	}
 	*w = watcher{at, true}
-	herd.near = s.positions.All(m).Near(herd.near[:0], at, m.World.ViewRadius+wakeMargin)
+	herd.near = s.sleepers(m, herd).Near(herd.near[:0], at, m.World.ViewRadius+wakeMargin)
 	for _, neighbour := range herd.near {
 		if c := s.Creature.Get(m, neighbour.Entity); c != nil && c.state == dormant {
 			s.rest(m, neighbour.Entity, c)
+			s.woken.Run(m, Woken{neighbour.Entity})
 		}
 	}
+}
+
+// sleepers returns an index of the dormant creatures. They stand still, so it seldom needs building.
+func (s *Creatures) sleepers(m *ecs.Map, herd *herd) *positions.Index {
+	if m.Now() >= herd.indexedUntil {
+		herd.indexedUntil = m.Now().Add(indexLife)
+		herd.sleepers.Reset()
+		herd.sleepers.Reserve(m.Population())
+		s.Creature.Each(m, func(e ecs.Entity, c *Creature) {
+			if c.state == dormant {
+				herd.sleepers.Add(e, s.positions.Position.Get(m, e).Point)
+			}
+		})
+		herd.sleepers.Build(m)
+	}
+	return &herd.sleepers
 }
 
 func (s *Creatures) watched(m *ecs.Map, at terrain.Point) bool {
 	if len(m.Players()) == 0 {
 		return false
 	}
-	herd := s.herd.Of(m)
-	herd.near = s.positions.Players(m).Near(herd.near[:0], at, m.World.ViewRadius+sleepMargin)
+	herd, players, reach := s.herd.Of(m), s.positions.Players(m), m.World.ViewRadius+sleepMargin
+	// In a crowd the short search is enough, and reads a ninth as much.
+	if herd.near = players.Near(herd.near[:0], at, reach/3); len(herd.near) == 0 {
+		herd.near = players.Near(herd.near, at, reach)
+	}
 	return len(herd.near) > 0
 }
 
@@ -96,7 +122,7 @@ func (s *Creatures) rest(m *ecs.Map, e ecs.Entity, c *Creature) {
 func (s *Creatures) wander(m *ecs.Map, e ecs.Entity, _ uint64) {
 	c, position := s.Creature.Get(m, e), s.positions.Position.Get(m, e)
 	if !s.watched(m, position.Point) {
-		c.state = dormant
+		c.state, s.herd.Of(m).indexedUntil = dormant, 0
 		return
 	}
 	goal := randomPoint(m, terrain.Rect{

@@ -60,6 +60,12 @@ func (s *Positions) Players(m *ecs.Map) *Index {
 // Reset starts a new set of entities.
 func (x *Index) Reset() { x.added = x.added[:0] }
 
+// Reserve makes room for count entities, so that a set which varies below that size never allocates.
+func (x *Index) Reserve(count int) {
+	x.added = slices.Grow(x.added, count)
+	x.sorted, x.cells = slices.Grow(x.sorted[:0], count), slices.Grow(x.cells[:0], count)
+}
+
 // Add adds an entity, which can be found after the next Build.
 func (x *Index) Add(e ecs.Entity, at terrain.Point) { x.added = append(x.added, Neighbour{e, at}) }
 

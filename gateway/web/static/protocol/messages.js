@@ -36,10 +36,21 @@
 /** @typedef {{}} LogoutReady */
 /** @typedef {{}} LogoutConfirm */
 /** @typedef {{zone: number}} WorldReady */
+/** @typedef {{entity: number, attack: boolean}} Target */
+/** @typedef {{ability: number, target: number}} Cast */
+/** @typedef {{}} Respawn */
+/** @typedef {{}} Respawned */
 /** @typedef {{}} WorldLogout */
 /** @typedef {{zone: number}} ZoneChange */
 /** @typedef {{units_per_second: number}} Speed */
 /** @typedef {{name: string, faction: number, creature: number, visuals: number[]}} Appearance */
+/** @typedef {{points: number, max: number}} Health */
+/** @typedef {{cast_ends: number, effect_ends: number[], effects: number[], casting: number, evading: boolean}} CombatStatus */
+/** @typedef {{energy: number, max_energy: number, power: number, armor: number, target: number, attacking: boolean, in_combat: boolean}} Vitals */
+/** @typedef {{shared: number, slots: number[]}} Cooldowns */
+/** @typedef {{ability: number, target: number}} AbilityUsed */
+/** @typedef {{source: number, amount: number}} Hit */
+/** @typedef {{ability: number, reason: number}} CastFailed */
 /** @typedef {{name: string, op: number, from_client?: boolean, packed?: boolean, fields?: Field[]}} MessageInfo */
 /** @typedef {{name: string, type: string, count?: number, fields?: Field[]}} Field */
 /** @typedef {{name: string, event?: boolean, owner_only?: boolean, fields: Field[]}} PartInfo */
@@ -82,6 +93,10 @@ export const OP = {
   LogoutReady: 0x0038,
   LogoutConfirm: 0x0039,
   WorldReady: 0x00f2,
+  Target: 0x0100,
+  Cast: 0x0101,
+  Respawn: 0x0102,
+  Respawned: 0x0103,
   WorldLogout: 0x0594,
   ZoneChange: 0x063a,
 };

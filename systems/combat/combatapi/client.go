@@ -1,0 +1,81 @@
+package combatapi
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+
+	"github.com/tickhold/tickhold/gateway/client"
+)
+
+// Catalog is the "combat" key of catalog.json.
+type Catalog struct {
+	Abilities []AbilityInfo `json:"abilities"`
+	Effects   []EffectInfo  `json:"effects"`
+	Attack    uint16        `json:"attack"` // the basic one
+	Bar       []uint16      `json:"bar"`
+	Reasons   []string      `json:"reasons"`
+	PvP       []string      `json:"pvp"` // the worlds where factions fight
+	// SharedMillis is the cooldown that every cast starts.
+	SharedMillis int64 `json:"shared_ms"`
+}
+
+// Display is how clients show an ability or an effect.
+type Display struct {
+	Name        string `json:"name"`
+	Label       string `json:"label"`
+	Description string `json:"description"`
+	Icon        string `json:"icon"`
+	Color       string `json:"color"`
+}
+
+// AbilityInfo describes an ability to clients.
+type AbilityInfo struct {
+	Display
+	Target         string  `json:"target"` // enemy, ally or self
+	Range          float32 `json:"range"`
+	Radius         float32 `json:"radius"`
+	Cost           int32   `json:"cost"`
+	CastMillis     int64   `json:"cast_ms"`
+	CooldownMillis int64   `json:"cooldown_ms"`
+}
+
+// EffectInfo describes an effect to clients.
+type EffectInfo struct {
+	Display
+	Harmful bool `json:"harmful"`
+	Stealth bool `json:"stealth"`
+}
+
+// Ability returns the id of the ability with a name, or 0.
+func (c *Catalog) Ability(name string) uint16 {
+	return uint16(1 + slices.IndexFunc(c.Abilities, func(a AbilityInfo) bool { return a.Name == name }))
+}
+
+// FetchCatalog asks the realm for its abilities and effects.
+func FetchCatalog(ctx context.Context, c *client.Client) (*Catalog, error) {
+	data, err := c.Asset(ctx, "catalog.json")
+	if err != nil {
+		return nil, err
+	}
+	var whole struct {
+		Combat Catalog `json:"combat"`
+	}
+	return &whole.Combat, json.Unmarshal(data, &whole)
+}
+
+// Attack selects an entity and repeats the basic attack on it.
+func Attack(c *client.Client, entity uint32) error {
+	return c.Send(Target{Entity: entity, Attack: true})
+}
+
+// Use casts an ability on an entity or, with 0, on the selected target. Its outcome reaches the view's OnEvent.
+func Use(c *client.Client, ability uint16, entity uint32) error {
+	return c.Send(Cast{Ability: ability, Target: entity})
+}
+
+// Revive brings a dead character back, and waits until it lives.
+func Revive(ctx context.Context, c *client.Client) error {
+	_, err := client.Request[Respawned](ctx, c, Respawn{})
+	return err
+}
