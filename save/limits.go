@@ -18,6 +18,9 @@ const (
 	MaxUnsent       = 65536    // parcels, tallies and sections, or callbacks, in one handle's unsent save
 )
 
+// LeaseTTL is how long a node counts as alive after it last said so.
+const LeaseTTL = 6 * time.Second
+
 // HandBackWait is how long a claim waits for a holder before it takes the record anyway.
 const HandBackWait = 5 * time.Second
 
@@ -29,8 +32,7 @@ const (
 	probeTimeout  = time.Second      // short, because refusals wait while Step is in the store
 	firstBackOff  = 50 * time.Millisecond
 	longestWait   = time.Second
-	leaseTTL      = 6 * time.Second
-	leaseRenewal  = leaseTTL / 3
+	leaseRenewal  = LeaseTTL / 3
 	askAgain      = 500 * time.Millisecond // covers a lost signal
 	maxClaimRaces = 32
 	maxSignals    = 65536

@@ -97,7 +97,7 @@ func (q *Queue) renewLease(now owner.Time) error {
 		return nil
 	}
 	q.renewAt = now.Add(leaseRenewal)
-	_, err := call(q, timeout, func(ctx context.Context) (any, error) { return nil, q.store.Lease(ctx, q.boot, leaseTTL) })
+	_, err := call(q, timeout, func(ctx context.Context) (any, error) { return nil, q.store.Lease(ctx, q.boot, LeaseTTL) })
 	return err
 }
 

@@ -34,6 +34,7 @@ type Game struct {
 type commands struct {
 	Serve serveCmd   `cmd:"" help:"Run a node until SIGINT or SIGTERM."`
 	Check checkCmd   `cmd:"" help:"Check a config and its content."`
+	Audit auditCmd   `cmd:"" help:"Check that a stopped realm has neither gained nor lost value."`
 	Bots  bots.Cmd   `cmd:"" help:"Log real clients in and play them."`
 	Map   mapcmd.Cmd `cmd:"" help:"Look at a Tiled map."`
 }

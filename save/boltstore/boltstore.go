@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"iter"
 	"os"
 	"path/filepath"
@@ -35,9 +36,24 @@ func Open(dir string) (save.Store, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, fmt.Errorf("making the data folder: %w", err)
 	}
+	return open(dir, false)
+}
+
+// OpenStopped opens, for reading only, a store that exists and that no node is using.
+func OpenStopped(dir string) (save.Store, error) {
+	if file, err := os.Stat(filepath.Join(dir, FileName)); errors.Is(err, fs.ErrNotExist) || err == nil && file.Size() == 0 {
+		return nil, fmt.Errorf("there is no store in %s: it has no %s with data", dir, FileName)
+	}
+	return open(dir, true)
+}
+
+func open(dir string, readOnly bool) (save.Store, error) {
 	path := filepath.Join(dir, FileName)
 	// With no time-out bbolt would wait for the file's lock for ever.
-	db, err := bolt.Open(path, 0o600, &bolt.Options{Timeout: time.Millisecond, FreelistType: bolt.FreelistMapType})
+	db, err := bolt.Open(path, 0o600, &bolt.Options{Timeout: time.Millisecond, FreelistType: bolt.FreelistMapType, ReadOnly: readOnly})
+	if errors.Is(err, bolterrors.ErrTimeout) && readOnly {
+		return nil, fmt.Errorf("the realm in %s is running; stop it first", dir)
+	}
 	if errors.Is(err, bolterrors.ErrTimeout) {
 		return nil, fmt.Errorf("%s is in use by another process; stop that one, or use another data folder", path)
 	}
@@ -59,7 +75,7 @@ func prepare(db *bolt.DB) error {
 		if meta := tx.Bucket([]byte(tables.Meta)); meta != nil {
 			return codec.CheckFormat(string(meta.Get([]byte("format"))))
 		}
-		if first, _ := tx.Cursor().First(); first != nil {
+		if first, _ := tx.Cursor().First(); first != nil || db.IsReadOnly() {
 			return errors.New("it is not a Tickhold store")
 		}
 		empty = true

@@ -4,41 +4,89 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/redis/go-redis/v9"
 
+	"github.com/tickhold/tickhold/save"
 	"github.com/tickhold/tickhold/save/internal/codec"
 )
 
 const openTimeout = 10 * time.Second
 
-// inspect writes nothing until it knows that the server and the format are right.
-func (s *store) inspect(ctx context.Context) error {
+// inspect refuses a replica and a format that is not ours.
+func (s *store) inspect(ctx context.Context) (info map[string]map[string]string, exists bool, err error) {
 	ctx, cancel := context.WithTimeout(ctx, openTimeout)
 	defer cancel()
 	// INFO, because hosted servers often forbid CONFIG.
-	info, err := call(ctx, s, func() (map[string]map[string]string, error) { return s.client.InfoMap(ctx).Result() })
+	info, err = call(ctx, s, func() (map[string]map[string]string, error) { return s.client.InfoMap(ctx).Result() })
 	if err != nil {
-		return err
+		return nil, false, err
 	}
 	if info["Replication"]["role"] != "master" {
-		return errors.New("it is a replica; give the address of its primary")
+		return nil, false, errors.New("it is a replica; give the address of its primary")
+	}
+	format, err := call(ctx, s, func() (string, error) { return s.client.HGet(ctx, s.meta, "format").Result() })
+	if errors.Is(err, redis.Nil) {
+		return info, false, nil
+	}
+	if err != nil {
+		return nil, false, err
+	}
+	return info, true, codec.CheckFormat(format)
+}
+
+// prepare writes nothing until it knows that the server and the format are right.
+func (s *store) prepare(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, openTimeout)
+	defer cancel()
+	info, exists, err := s.inspect(ctx)
+	if err != nil {
+		return err
 	}
 	if policy := info["Memory"]["maxmemory_policy"]; policy != "noeviction" {
 		return fmt.Errorf("its maxmemory-policy is %q, which can delete saved data; set it to noeviction", policy)
 	}
-	format, err := call(ctx, s, func() (string, error) { return s.client.HGet(ctx, s.meta, "format").Result() })
-	switch {
-	case errors.Is(err, redis.Nil):
-		_, err = call(ctx, s, func() (bool, error) { return s.client.HSetNX(ctx, s.meta, "format", codec.Format).Result() })
-	case err == nil:
-		err = codec.CheckFormat(format)
+	if !exists {
+		if _, err := call(ctx, s, func() (bool, error) { return s.client.HSetNX(ctx, s.meta, "format", codec.Format).Result() }); err != nil {
+			return err
+		}
 	}
-	if err == nil {
-		s.logPersistence(ctx, info["Persistence"]["aof_enabled"] == "1")
+	s.logPersistence(ctx, info["Persistence"]["aof_enabled"] == "1")
+	return nil
+}
+
+func (s *store) awaitStopped(ctx context.Context) error {
+	_, exists, err := s.inspect(ctx)
+	if err != nil {
+		return err
 	}
-	return err
+	if !exists {
+		return fmt.Errorf("it has no realm with the prefix %q", strings.Trim(strings.TrimSuffix(s.prefix, ":"), "{}"))
+	}
+	return s.scanKeys(ctx, s.leaseKey("*"), func(leases []string) error {
+		for _, lease := range leases {
+			if err := s.outwait(ctx, lease); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// outwait watches a lease run out. One that gains time has a living node.
+func (s *store) outwait(ctx context.Context, lease string) error {
+	for before := save.LeaseTTL; ; time.Sleep(100 * time.Millisecond) {
+		left, err := call(ctx, s, func() (time.Duration, error) { return s.client.PTTL(ctx, lease).Result() })
+		if err != nil || left < 0 {
+			return err
+		}
+		if left > before {
+			return errors.New("the realm is running; stop all of its nodes first")
+		}
+		before = left
+	}
 }
 
 func (s *store) logPersistence(ctx context.Context, appendOnly bool) {

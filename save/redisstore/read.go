@@ -149,17 +149,8 @@ func (s *store) Totals(ctx context.Context) (totals save.Totals, err error) {
 
 func (s *store) Scan(ctx context.Context, visit func(save.Record) error) error {
 	seen := map[save.Key]bool{} // SCAN may repeat a key, and most addressees are records too
-	for cursor, more := uint64(0), true; more; more = cursor != 0 {
-		page, err := call(ctx, s, func() (*redis.ScanCmd, error) {
-			cmd := s.client.Scan(ctx, cursor, s.prefix+"[rp]:*", 1000)
-			return cmd, cmd.Err()
-		})
-		if err != nil {
-			return err
-		}
-		var names []string
+	return s.scanKeys(ctx, s.prefix+"[rp]:*", func(names []string) error {
 		var keys []save.Key
-		names, cursor = page.Val()
 		for _, name := range names {
 			if key := save.Key(name[len(s.records):]); !seen[key] {
 				seen[key], keys = true, append(keys, key)
@@ -169,7 +160,22 @@ func (s *store) Scan(ctx context.Context, visit func(save.Record) error) error {
 		for i := 0; i < len(records) && err == nil; i++ {
 			err = visit(records[i])
 		}
+		return err
+	})
+}
+
+func (s *store) scanKeys(ctx context.Context, pattern string, visit func(page []string) error) error {
+	for cursor, more := uint64(0), true; more; more = cursor != 0 {
+		page, err := call(ctx, s, func() (*redis.ScanCmd, error) {
+			cmd := s.client.Scan(ctx, cursor, pattern, 1000)
+			return cmd, cmd.Err()
+		})
 		if err != nil {
+			return err
+		}
+		var names []string
+		names, cursor = page.Val()
+		if err := visit(names); err != nil {
 			return err
 		}
 	}

@@ -46,6 +46,16 @@ type store struct {
 // rediss:// or unix:// URL. It refuses a replica, a Redis that may evict keys and a
 // realm in a newer format, and logs what the server's persistence can lose.
 func Open(ctx context.Context, url, prefix string, log *slog.Logger) (save.Store, error) {
+	return open(ctx, url, prefix, log, (*store).prepare)
+}
+
+// OpenStopped connects to a realm that exists and has no living node, and writes
+// nothing. It waits for the lease of a node that was killed to run out.
+func OpenStopped(ctx context.Context, url, prefix string, log *slog.Logger) (save.Store, error) {
+	return open(ctx, url, prefix, log, (*store).awaitStopped)
+}
+
+func open(ctx context.Context, url, prefix string, log *slog.Logger, inspect func(*store, context.Context) error) (save.Store, error) {
 	prefix = cmp.Or(prefix, "tickhold")
 	if !validPrefix.MatchString(prefix) {
 		return nil, fmt.Errorf("the Redis prefix %.80q must be 1 to 64 letters, digits or any of _ . : / -", prefix)
@@ -68,7 +78,7 @@ func Open(ctx context.Context, url, prefix string, log *slog.Logger) (save.Store
 	s.takeLibraryLog()
 	s.client = redis.NewClient(options)
 	s.open, s.close = context.WithCancel(context.Background())
-	if err := s.inspect(ctx); err != nil {
+	if err := inspect(s, ctx); err != nil {
 		return nil, errors.Join(fmt.Errorf("opening Redis at %s: %w", options.Addr, err), s.Close())
 	}
 	return s, nil

@@ -1,0 +1,76 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/tickhold/tickhold/save"
+	"github.com/tickhold/tickhold/save/audit"
+	"github.com/tickhold/tickhold/save/boltstore"
+	"github.com/tickhold/tickhold/save/redisstore"
+)
+
+// storeFlags names the store of a stopped realm.
+type storeFlags struct {
+	Data   string `placeholder:"DIR" xor:"store" required:"" help:"Folder of the embedded store."`
+	Redis  string `placeholder:"URL" xor:"store" required:"" help:"The realm's Redis."`
+	Prefix string `placeholder:"P" help:"The realm's store.prefix in Redis, if it is not tickhold."`
+}
+
+func (f storeFlags) openStopped(ctx context.Context) (save.Store, error) {
+	switch {
+	case f.Redis != "":
+		return redisstore.OpenStopped(ctx, f.Redis, f.Prefix, slog.New(slog.DiscardHandler))
+	case f.Data == "":
+		return nil, errors.New("--data or --redis is empty")
+	case f.Prefix != "":
+		return nil, errors.New("--prefix needs --redis: a data folder holds one realm")
+	}
+	return boltstore.OpenStopped(f.Data)
+}
+
+// read lends use the store, and fails if the realm runs before or after.
+func (f storeFlags) read(ctx context.Context, use func(save.Store) error) error {
+	store, err := f.openStopped(ctx)
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(use(store), store.Close()); err != nil || f.Redis == "" {
+		return err
+	}
+	// Redis has no lock to keep a node from starting meanwhile.
+	if store, err = f.openStopped(ctx); err != nil {
+		return err
+	}
+	return store.Close()
+}
+
+type auditCmd struct {
+	storeFlags
+	JSON bool `help:"Print every figure, as JSON."`
+}
+
+func (c *auditCmd) Run(ctx context.Context, k *kong.Context) error {
+	var report audit.Report
+	err := c.read(ctx, func(store save.Store) (err error) {
+		report, err = audit.Run(ctx, store)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if c.JSON {
+		err = json.NewEncoder(k.Stdout).Encode(report)
+	} else {
+		_, err = fmt.Fprintln(k.Stdout, report)
+	}
+	if err == nil && !report.Balanced {
+		k.Exit(1)
+	}
+	return err
+}
