@@ -207,7 +207,7 @@ func (q *Queue) decide(now owner.Time, c *claim, record Record, holderAlive bool
 	case c.races > maxClaimRaces:
 		q.endClaim(c, nil, ErrBusy)
 	default:
-		q.signal(SignalWanted, record.Holder, c.key, record.Version)
+		q.signal(signalWanted, record.Holder, c.key, record.Version)
 		c.due = min(now.Add(askAgain), c.deadline)
 	}
 }

@@ -141,6 +141,6 @@ func (q *Queue) forget(h *Handle) {
 		line[0].due = 0
 	}
 	for _, asker := range h.askers {
-		q.signal(SignalNotHeld, asker, h.key, "")
+		q.signal(signalNotHeld, asker, h.key, "")
 	}
 }

@@ -10,8 +10,8 @@ import (
 
 // Limits on what is stored and on what may wait.
 const (
-	MaxNameBytes    = 1024     // of a key, name, id, kind or item
-	MaxSectionBytes = 16 << 20 // of a section or a parcel's body
+	MaxNameBytes    = 1024     // of a key, name, id, kind, item or channel
+	MaxSectionBytes = 16 << 20 // of a section, a parcel's body or a post
 	MaxLoads        = 65536    // keys and names in unanswered claims, creates, reads and lookups
 	MaxClaimsPerKey = 256      // claims and creates in line for one record
 	MaxChanges      = 256      // one handle's unconfirmed commits, past which Handle.Commit is refused
@@ -80,10 +80,37 @@ func (c *Commit) Check() error {
 	return nil
 }
 
+// CheckPosts says why a store would not publish the posts, with [ErrInvalid], or returns nil.
+func CheckPosts(posts []Post) error {
+	var k checker
+	for _, post := range posts {
+		k.name("channel", post.Channel)
+		k.size(post.Channel, post.Data)
+	}
+	return k.invalid()
+}
+
+// CheckHold says why a store would not give a node the leases, with [ErrInvalid], or returns nil.
+func CheckHold(names []string, node BootID) error {
+	var k checker
+	k.name("node", string(node))
+	for _, name := range names {
+		k.name("lease name", name)
+	}
+	return k.invalid()
+}
+
 // checker keeps one of the faults that it is shown.
 type checker struct {
 	err  error
 	seen map[[2]string]bool
+}
+
+func (k *checker) invalid() error {
+	if k.err == nil {
+		return nil
+	}
+	return fmt.Errorf("%w: %w", ErrInvalid, k.err)
 }
 
 func (k *checker) name(what, name string) {

@@ -19,7 +19,7 @@ func (q *Queue) OnParcelsAtRest(tell func(Key)) {
 func (q *Queue) announceParcels(key Key, holder BootID) {
 	switch h := q.handles[key]; {
 	case holder != "" && holder != q.boot:
-		q.signal(SignalParcels, holder, key, "")
+		q.signal(signalParcels, holder, key, "")
 	case h != nil:
 		q.wantParcels(h)
 	case len(q.lines[key]) == 0:

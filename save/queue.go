@@ -45,7 +45,7 @@ type Queue struct {
 	backlog  backlog
 	arrived  loads
 	loading  int // counts towards MaxLoads
-	signals  []Signal
+	signals  []signal
 	due      []func() // callbacks
 	atRest   []func(Key)
 	counters Stats
@@ -57,7 +57,7 @@ type Queue struct {
 	handles    map[Key]*Handle  // from the claim's commit to the release's
 	inDoubt    []*write         // sent, with no reply yet
 	toFetch    []*Handle
-	outgoing   []Signal
+	outgoing   []signal
 	renewAt    owner.Time
 	retryAt    owner.Time
 	backOff    time.Duration
@@ -101,7 +101,7 @@ func NewQueue(o Options) *Queue {
 		q.wake = func() {}
 	}
 	q.ctx, q.interrupt = context.WithCancel(context.Background())
-	q.stopListening = q.store.Listen(q.boot, q.receive)
+	q.stopListening = q.store.Subscribe([]string{signalChannel(q.boot)}, q.receive)
 	return q
 }
 

@@ -2,54 +2,90 @@ package save
 
 import (
 	"context"
+	"encoding/json"
+	"maps"
 	"slices"
 
 	"github.com/tickhold/tickhold/owner"
 )
 
+type signalKind uint8
+
+const (
+	signalWanted  signalKind = iota + 1 // please hand it back
+	signalNotHeld                       // I do not have it, or not any more
+	signalParcels                       // parcels wait for it
+)
+
+// signal is a hint from one node to another about a record. A post carries a JSON list of them.
+type signal struct {
+	Kind     signalKind
+	From, To BootID
+	Key      Key
+	Version  Version // the state that the asker saw
+}
+
+func signalChannel(node BootID) string { return "signals:" + string(node) }
+
 // receive drops what does not fit: claims ask again, and the sweep finds parcels.
-func (q *Queue) receive(signal Signal) {
+func (q *Queue) receive(post Post) {
+	var signals []signal
+	if err := json.Unmarshal(post.Data, &signals); err != nil {
+		q.log.Warn("ignored a post that is not a list of signals", "channel", post.Channel)
+		return
+	}
 	defer q.unlockAndWake()
 	q.mu.Lock()
-	if len(q.signals) < maxSignals {
-		q.signals = append(q.signals, signal)
-	}
+	q.signals = append(q.signals, signals[:min(len(signals), maxSignals-len(q.signals))]...)
 }
 
 // obey acts on another node's signal. The lock is held.
-func (q *Queue) obey(now owner.Time, s Signal) {
+func (q *Queue) obey(now owner.Time, s signal) {
 	h := q.handles[s.Key]
 	switch s.Kind {
-	case SignalWanted:
+	case signalWanted:
 		if h == nil {
-			q.signal(SignalNotHeld, s.From, s.Key, s.Version)
+			q.signal(signalNotHeld, s.From, s.Key, s.Version)
 			return
 		}
 		h.ask(now)
 		if !slices.Contains(h.askers, s.From) {
 			h.askers = append(h.askers, s.From)
 		}
-	case SignalNotHeld:
+	case signalNotHeld:
 		if line := q.lines[s.Key]; h == nil && len(line) > 0 && line[0].holder == s.From {
 			line[0].disowned, line[0].due = s.Version, 0
 		}
-	case SignalParcels:
+	case signalParcels:
 		if !q.Away() {
 			q.announceParcels(s.Key, "")
 		}
 	}
 }
 
-func (q *Queue) signal(kind SignalKind, to BootID, key Key, version Version) {
-	q.outgoing = append(q.outgoing, Signal{Kind: kind, From: q.boot, To: to, Key: key, Version: version})
+func (q *Queue) signal(kind signalKind, to BootID, key Key, version Version) {
+	q.outgoing = append(q.outgoing, signal{Kind: kind, From: q.boot, To: to, Key: key, Version: version})
 }
 
 func (q *Queue) sendSignals(owner.Time) error {
-	signals := q.outgoing
-	if len(signals) == 0 {
+	if len(q.outgoing) == 0 {
 		return nil
 	}
+	byNode := map[BootID][]signal{}
+	for _, s := range q.outgoing {
+		byNode[s.To] = append(byNode[s.To], s)
+	}
 	q.outgoing = nil
-	_, err := call(q, callTimeout, func(ctx context.Context) (any, error) { return nil, q.store.Signal(ctx, signals) })
+	var posts []Post
+	for _, node := range slices.Sorted(maps.Keys(byNode)) {
+		for signals := range slices.Chunk(byNode[node], batchSize) {
+			data, err := json.Marshal(signals)
+			if err != nil {
+				return err
+			}
+			posts = append(posts, Post{Channel: signalChannel(node), Data: data})
+		}
+	}
+	_, err := call(q, callTimeout, func(ctx context.Context) (any, error) { return nil, q.store.Publish(ctx, posts) })
 	return err
 }

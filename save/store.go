@@ -113,22 +113,10 @@ type Addressee struct {
 	Holder BootID
 }
 
-// SignalKind says what one node tells another about a record.
-type SignalKind uint8
-
-// The kinds of signal.
-const (
-	SignalWanted  SignalKind = iota + 1 // please hand it back
-	SignalNotHeld                       // I do not have it, or not any more
-	SignalParcels                       // parcels wait for it
-)
-
-// Signal is a hint from one node to another. It may be lost, late or repeated.
-type Signal struct {
-	Kind     SignalKind
-	From, To BootID
-	Key      Key
-	Version  Version // the state that the asker saw
+// Post is a message to whoever subscribes to a channel. It may be lost, late or repeated.
+type Post struct {
+	Channel string
+	Data    []byte
 }
 
 // Store keeps records. An error means that the outcome is unknown, and every
@@ -154,10 +142,14 @@ type Store interface {
 	Scan(ctx context.Context, visit func(Record) error) error
 	// Totals returns the tallies and the count of parcels delivered.
 	Totals(ctx context.Context) (Totals, error)
-	// Signal passes each signal to the node that it names, if that is listening.
-	Signal(ctx context.Context, signals []Signal) error
-	// Listen hands a node's signals to receive, which must not block, until stop
-	// is called. It returns at once, and may miss signals while it connects.
-	Listen(node BootID, receive func(Signal)) (stop func())
+	// Hold takes or renews, for the next ttl, each named lease that is free or the
+	// node's own, and returns who then holds each. A ttl of 0 gives up its own.
+	Hold(ctx context.Context, names []string, node BootID, ttl time.Duration) (holders []BootID, err error)
+	// Publish sends the posts in order, to this node's subscribers too.
+	Publish(ctx context.Context, posts []Post) error
+	// Subscribe hands the channels' posts to receive, which must not block and may
+	// keep them. It returns at once, and misses posts while it connects, at first or
+	// after a fault. A post that is on its way may still arrive after stop.
+	Subscribe(channels []string, receive func(Post)) (stop func())
 	Close() error
 }

@@ -10,12 +10,12 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
-	"sync/atomic"
 	"time"
 
 	bolt "go.etcd.io/bbolt"
 	bolterrors "go.etcd.io/bbolt/errors"
 
+	"github.com/tickhold/tickhold/owner"
 	"github.com/tickhold/tickhold/save"
 	"github.com/tickhold/tickhold/save/internal/codec"
 	"github.com/tickhold/tickhold/save/internal/tables"
@@ -27,8 +27,8 @@ const FileName = "realm.db"
 type store struct {
 	tables.Store
 	tables.Exchange
-	db     *bolt.DB
-	living atomic.Value // the one save.BootID with a lease
+	*tables.Leases // not stored: the file's lock shows that every earlier run is dead
+	db             *bolt.DB
 }
 
 // Open opens the store in a folder, and makes both if they are missing.
@@ -63,7 +63,7 @@ func open(dir string, readOnly bool) (save.Store, error) {
 	if err := prepare(db); err != nil {
 		return nil, errors.Join(fmt.Errorf("opening %s: %w", path, err), db.Close())
 	}
-	s := &store{db: db}
+	s := &store{db: db, Leases: tables.NewLeases(owner.SystemClock())}
 	s.Transact = s.transact
 	return s, nil
 }
@@ -112,20 +112,6 @@ func (s *store) transact(ctx context.Context, writes bool, f func(tables.Tx) err
 		err := f(&t)
 		return cmp.Or(err, t.err)
 	})
-}
-
-// Lease needs no clock: the file's lock shows that every other node is dead.
-func (s *store) Lease(_ context.Context, node save.BootID, ttl time.Duration) error {
-	if ttl > 0 {
-		s.living.Store(node)
-	} else {
-		s.living.CompareAndSwap(node, save.BootID(""))
-	}
-	return nil
-}
-
-func (s *store) Alive(_ context.Context, node save.BootID) (bool, error) {
-	return node != "" && s.living.Load() == node, nil
 }
 
 func (s *store) Close() error { return s.db.Close() }

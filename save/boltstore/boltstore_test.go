@@ -108,8 +108,13 @@ func TestSecondProcessIsRefused(t *testing.T) {
 func TestLeaseDoesNotOutliveTheProcess(t *testing.T) {
 	dir := t.TempDir()
 	first := open(t, dir)
-	ok(t, errors.Join(first.Lease(t.Context(), "a", time.Hour), first.Close()))
-	if alive, err := open(t, dir).Alive(t.Context(), "a"); alive || err != nil {
+	_, err := first.Hold(t.Context(), []string{"realm"}, "a", time.Hour)
+	ok(t, errors.Join(err, first.Lease(t.Context(), "a", time.Hour), first.Close()))
+	second := open(t, dir)
+	if holders, err := second.Hold(t.Context(), []string{"realm"}, "b", time.Hour); err != nil || holders[0] != "b" {
+		t.Fatalf("held by %v, error %v", holders, err)
+	}
+	if alive, err := second.Alive(t.Context(), "a"); alive || err != nil {
 		t.Fatalf("alive %v, error %v", alive, err)
 	}
 }

@@ -18,99 +18,133 @@ var (
 	errReplyLost = errors.New("the memory store lost its reply")
 )
 
-// Store is a [save.Store].
+// Store is a [save.Store]. Posts are delivered before Publish returns, in order of subscription.
 type Store struct {
 	tables.Store
-	tables.Exchange
+	shared *shared
+	parent *Store // of a view
 
-	mu          sync.Mutex
-	data        database
-	clock       owner.Clock
-	leases      map[save.BootID]owner.Time
+	// Under the shared lock.
 	away        bool
 	lostReplies int
 }
 
+// shared is what a store and its views have in common.
+type shared struct {
+	mu       sync.Mutex
+	data     database
+	leases   *tables.Leases
+	exchange tables.Exchange
+}
+
 // New returns an empty store. Its leases never run out until [Store.SetClock] gives it a clock.
 func New() *Store {
-	s := &Store{data: database{}.clone(), clock: &owner.ManualClock{}, leases: map[save.BootID]owner.Time{}}
+	return connect(&shared{data: database{}.clone(), leases: tables.NewLeases(&owner.ManualClock{})}, nil)
+}
+
+// View returns one node's own connection to the store. Its faults are its alone,
+// and those of the store that it came from reach it too.
+func (s *Store) View() *Store { return connect(s.shared, s) }
+
+func connect(shared *shared, parent *Store) *Store {
+	s := &Store{shared: shared, parent: parent}
 	s.Transact = s.transact
 	return s
 }
 
 // SetClock sets the clock that leases run on.
-func (s *Store) SetClock(clock owner.Clock) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.clock = clock
-}
+func (s *Store) SetClock(clock owner.Clock) { s.shared.leases.SetClock(clock) }
 
-// SetAway makes every call fail with no effect, or work again.
+// SetAway makes every call fail with no effect and subscriptions miss their posts, or work again.
 func (s *Store) SetAway(away bool) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	s.shared.mu.Lock()
+	defer s.shared.mu.Unlock()
 	s.away = away
 }
 
 // LoseNextReply makes one more Commit call take effect and then return an error.
 func (s *Store) LoseNextReply() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	s.shared.mu.Lock()
+	defer s.shared.mu.Unlock()
 	s.lostReplies++
 }
 
 // Checkpoint returns a function that takes the data back to how it is now, as a fail-over can.
 func (s *Store) Checkpoint() (rollBack func()) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	then := s.data.clone()
+	s.shared.mu.Lock()
+	defer s.shared.mu.Unlock()
+	then := s.shared.data.clone()
 	return func() {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		s.data = then.clone()
+		s.shared.mu.Lock()
+		defer s.shared.mu.Unlock()
+		s.shared.data = then.clone()
 	}
 }
 
 func (s *Store) transact(ctx context.Context, writes bool, f func(tables.Tx) error) error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.away {
-		return errAway
+	s.shared.mu.Lock()
+	defer s.shared.mu.Unlock()
+	for link := s; link != nil; link = link.parent {
+		if link.away {
+			return errAway
+		}
 	}
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	err := f(s.data)
-	if writes && s.lostReplies > 0 {
-		s.lostReplies--
-		return errReplyLost
+	err := f(s.shared.data)
+	for link := s; writes && link != nil; link = link.parent {
+		if link.lostReplies > 0 {
+			link.lostReplies--
+			return errReplyLost
+		}
 	}
 	return err
 }
 
+func (s *Store) reach(ctx context.Context) error {
+	return s.transact(ctx, false, func(tables.Tx) error { return nil })
+}
+
 // Lease implements [save.Store].
 func (s *Store) Lease(ctx context.Context, node save.BootID, ttl time.Duration) error {
-	return s.transact(ctx, false, func(tables.Tx) error {
-		s.leases[node] = s.clock.Now().Add(ttl)
-		return nil
-	})
+	if err := s.reach(ctx); err != nil {
+		return err
+	}
+	return s.shared.leases.Lease(ctx, node, ttl)
 }
 
 // Alive implements [save.Store].
-func (s *Store) Alive(ctx context.Context, node save.BootID) (alive bool, err error) {
-	err = s.transact(ctx, false, func(tables.Tx) error {
-		alive = s.clock.Now() < s.leases[node]
-		return nil
-	})
-	return alive, err
+func (s *Store) Alive(ctx context.Context, node save.BootID) (bool, error) {
+	if err := s.reach(ctx); err != nil {
+		return false, err
+	}
+	return s.shared.leases.Alive(ctx, node)
 }
 
-// Signal implements [save.Store].
-func (s *Store) Signal(ctx context.Context, signals []save.Signal) error {
-	if err := s.transact(ctx, false, func(tables.Tx) error { return nil }); err != nil {
+// Hold implements [save.Store].
+func (s *Store) Hold(ctx context.Context, names []string, node save.BootID, ttl time.Duration) ([]save.BootID, error) {
+	if err := s.reach(ctx); err != nil {
+		return nil, err
+	}
+	return s.shared.leases.Hold(ctx, names, node, ttl)
+}
+
+// Publish implements [save.Store].
+func (s *Store) Publish(ctx context.Context, posts []save.Post) error {
+	if err := s.reach(ctx); err != nil {
 		return err
 	}
-	return s.Exchange.Signal(ctx, signals)
+	return s.shared.exchange.Publish(ctx, posts)
+}
+
+// Subscribe implements [save.Store].
+func (s *Store) Subscribe(channels []string, receive func(save.Post)) (stop func()) {
+	return s.shared.exchange.Subscribe(channels, func(post save.Post) {
+		if s.reach(context.Background()) == nil {
+			receive(post)
+		}
+	})
 }
 
 // Close does nothing, so that the next node finds the data.

@@ -37,7 +37,7 @@ func TestTwoNodesRecoverFromARestartAndLostScripts(t *testing.T) {
 	until("the outage is noticed", a.Away)
 	server.Restart()
 	until("both nodes are back", func() bool {
-		return a.Idle() && !a.Away() && !b.Away() && len(client.PubSubChannels(t.Context(), "*").Val()) == 2
+		return a.Idle() && !a.Away() && !b.Away() && len(client.PubSubShardChannels(t.Context(), "*signals*").Val()) == 2
 	})
 
 	ok(t, client.ScriptFlush(t.Context()).Err())

@@ -59,7 +59,7 @@ func (s *store) read(ctx context.Context, keys []save.Key, withSections bool) ([
 		}
 		for i, reply := range replies {
 			parts := reply.([]any)
-			record, err := recordOf(chunk[i], texts(parts[0]), texts(parts[1]), texts(parts[2]))
+			record, err := recordOf(chunk[i], texts[string](parts[0]), texts[string](parts[1]), texts[string](parts[2]))
 			if err != nil {
 				return nil, fmt.Errorf("record %q: %w", chunk[i], err)
 			}
@@ -70,11 +70,12 @@ func (s *store) read(ctx context.Context, keys []save.Key, withSections bool) ([
 }
 
 // texts converts a list in a reply. What is missing becomes empty.
-func texts(reply any) []string {
+func texts[T ~string](reply any) []T {
 	items := reply.([]any)
-	converted := make([]string, len(items))
+	converted := make([]T, len(items))
 	for i, item := range items {
-		converted[i], _ = item.(string)
+		text, _ := item.(string)
+		converted[i] = T(text)
 	}
 	return converted
 }
@@ -112,17 +113,13 @@ func (s *store) Lookup(ctx context.Context, names []string) ([]save.Key, error) 
 	if err != nil {
 		return nil, err
 	}
-	keys := make([]save.Key, len(names))
-	for i, key := range texts(reply) {
-		keys[i] = save.Key(key)
-	}
-	return keys, nil
+	return texts[save.Key](reply), nil
 }
 
 func (s *store) Waiting(ctx context.Context, after save.Key, limit int) (page []save.Addressee, err error) {
 	replies, err := s.run(ctx, waitingScript, []any{s.records, string(after), limit})
 	for _, reply := range replies {
-		pair := texts(reply)
+		pair := texts[string](reply)
 		page = append(page, save.Addressee{Key: save.Key(pair[0]), Holder: save.BootID(pair[1])})
 	}
 	return page, err
@@ -136,7 +133,7 @@ func (s *store) Totals(ctx context.Context) (totals save.Totals, err error) {
 	if totals.Delivered, err = strconv.ParseInt(reply[0].(string), 10, 64); err != nil {
 		return totals, fmt.Errorf("the count of parcels delivered: %w", save.ErrDamaged)
 	}
-	for pair := range slices.Chunk(texts(reply[1]), 2) {
+	for pair := range slices.Chunk(texts[string](reply[1]), 2) {
 		tally, err := codec.Tally(pair[0], []byte(pair[1]))
 		if err != nil {
 			return totals, err

@@ -38,7 +38,7 @@ type store struct {
 	open     context.Context
 	close    context.CancelFunc
 
-	prefix, records, parcels              string // what keys start with
+	prefix, records, parcels, channels    string // what keys start with
 	meta, names, tallies, waiting, erased string
 }
 
@@ -72,7 +72,7 @@ func open(ctx context.Context, url, prefix string, log *slog.Logger, inspect fun
 	p := "{" + prefix + "}:"
 	s := &store{
 		log: cmp.Or(log, slog.Default()), password: options.Password,
-		prefix: p, records: p + "r:", parcels: p + "p:",
+		prefix: p, records: p + "r:", parcels: p + "p:", channels: p + "c:",
 		meta: p + "meta", names: p + "names", tallies: p + "tallies", waiting: p + "waiting", erased: p + "erased",
 	}
 	s.takeLibraryLog()

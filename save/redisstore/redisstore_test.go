@@ -207,4 +207,11 @@ func TestLeaseRunsOut(t *testing.T) {
 		ok(t, err)
 		return !alive
 	})
+	for _, node := range []save.BootID{"a", "b"} {
+		storetest.Eventually(t, "the named lease is free", func() bool {
+			holders, err := store.Hold(t.Context(), []string{"realm"}, node, 20*time.Millisecond)
+			ok(t, err)
+			return holders[0] == node
+		})
+	}
 }

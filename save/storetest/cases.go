@@ -7,7 +7,6 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/tickhold/tickhold/save"
 )
@@ -169,28 +168,4 @@ func racing(s *subject) {
 	}
 	group.Wait()
 	s.same([]int32{outcomes[save.Committed].Load(), outcomes[save.Refused].Load(), outcomes[save.NameTaken].Load()}, []int32{2, 19, 19})
-}
-
-func leases(s *subject) {
-	alive := func(node save.BootID) bool {
-		is, err := s.store.Alive(s.Context(), node)
-		s.ok(err)
-		return is
-	}
-	s.ok(s.store.Lease(s.Context(), "a", time.Hour))
-	s.ok(s.store.Lease(s.Context(), "b", 0))
-	s.same([]bool{alive("a"), alive("b"), alive("")}, []bool{true, false, false})
-	s.ok(s.store.Lease(s.Context(), "a", 0))
-	s.same(alive("a"), false)
-}
-
-func signals(s *subject) {
-	var first atomic.Value
-	defer s.store.Listen("b", func(signal save.Signal) { first.CompareAndSwap(nil, signal) })()
-	want := save.Signal{Kind: save.SignalWanted, From: "a", To: "b", Key: "k", Version: "1"}
-	Eventually(s, "the signal arrives", func() bool {
-		s.ok(s.store.Signal(s.Context(), []save.Signal{{Kind: save.SignalParcels, To: "c"}, want}))
-		return first.Load() != nil
-	})
-	s.same(first.Load(), want)
 }

@@ -31,7 +31,8 @@ func Run(t *testing.T, open func(*testing.T) save.Store) {
 		{"paging addressees", paging},
 		{"racing writers", racing},
 		{"leases", leases},
-		{"signals", signals},
+		{"named leases", namedLeases},
+		{"posts", posts},
 		{"the sample realm", func(s *subject) { WriteSample(s.T, s.store); CheckSample(s.T, s.store) }},
 	} {
 		t.Run(c.name, func(t *testing.T) {
