@@ -9,8 +9,10 @@ import (
 	"github.com/tickhold/tickhold/systems/appearance"
 	"github.com/tickhold/tickhold/systems/combat"
 	"github.com/tickhold/tickhold/systems/creatures"
+	"github.com/tickhold/tickhold/systems/inventory"
 	"github.com/tickhold/tickhold/systems/logout"
 	"github.com/tickhold/tickhold/systems/replication"
+	"github.com/tickhold/tickhold/systems/talk"
 )
 
 // Feature is one part of a game. It has a map half, a realm half or both.
@@ -31,6 +33,8 @@ func BuiltIn() Features {
 		{Name: "logout", Map: logout.Install},
 		{Name: "appearance", Map: install(appearance.Install)},
 		{Name: "creatures", Map: install(creatures.Install)},
+		{Name: "talk", Map: install(talk.Install)},
+		{Name: "inventory", Map: install(inventory.Install)},
 		{Name: "combat", Map: install(combat.Install)},
 		{Name: "presence", Realm: presence.Install},
 	}

@@ -1,0 +1,131 @@
+package inventory
+
+import (
+	"github.com/tickhold/tickhold/ecs"
+	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/save"
+	"github.com/tickhold/tickhold/systems/combat"
+	"github.com/tickhold/tickhold/systems/inventory/inventoryapi"
+	"github.com/tickhold/tickhold/systems/talk"
+)
+
+var (
+	errNoSlot    = wire.Refusal("no_slot", "There is no such slot.")
+	errEmptySlot = wire.Refusal("empty_slot", "That item is no longer there.")
+	errSlotTaken = wire.Refusal("slot_taken", "That slot has no room for it.")
+	errUnusable  = wire.Refusal("unusable", "That cannot be used.")
+)
+
+// UseItem is the hook for an item that a player is about to use. A rule that
+// gives an item a use of its own does the work here and sets Handled.
+type UseItem struct {
+	Player ecs.Entity
+	Item   *Item
+	// Ability lands on the player. It starts as the item's.
+	Ability string
+	// Handled says that the use succeeds even with no ability.
+	Handled bool
+	// Keep leaves the item in the bag. Otherwise one is destroyed.
+	Keep bool
+	// Refusal, if a rule sets it, stops the use.
+	Refusal error
+}
+
+// stackAt returns the stack in a slot that a client has named, if it holds at least count.
+func stackAt(stacks []save.Held, slot int, count int64) (*save.Held, error) {
+	switch {
+	case slot < 0 || slot >= len(stacks):
+		return nil, errNoSlot
+	case count < 1:
+		return nil, ErrBadAmount
+	case stacks[slot].Count == 0:
+		return nil, errEmptySlot
+	case stacks[slot].Count < count:
+		return nil, ErrNotOwned
+	}
+	return &stacks[slot], nil
+}
+
+func (s *Inventory) move(m *ecs.Map, p *ecs.Player, request *inventoryapi.MoveItem) error {
+	draft := *s.section.Of(p.Stored)
+	from, err := stackAt(draft.Bag[:], request.From, request.Count)
+	if err != nil {
+		return err
+	}
+	if request.To < 0 || request.To >= len(draft.Bag) {
+		return errNoSlot
+	}
+	switch to := &draft.Bag[request.To]; {
+	case to == from:
+		return nil
+	case to.Of != from.Of && request.Count == from.Count:
+		*from, *to = *to, *from
+	case to.Of != from.Of && to.Count > 0, to.Count >= s.stackLimit(from.Of):
+		return errSlotTaken
+	default:
+		drain(from, fill(to, from.Of, request.Count, s.stackLimit(from.Of)))
+	}
+	s.commit(m, p, &draft)
+	return nil
+}
+
+func (s *Inventory) drop(m *ecs.Map, p *ecs.Player, request *inventoryapi.DropItem) error {
+	stack, err := stackAt(s.section.Of(p.Stored).Bag[:], request.Slot, request.Count)
+	if err != nil {
+		return err
+	}
+	if s.idOf(stack.Of) != request.Item {
+		return errEmptySlot
+	}
+	s.destroyAt(m, p, request.Slot, request.Count)
+	return nil
+}
+
+func (s *Inventory) destroyAt(m *ecs.Map, p *ecs.Player, slot int, count int64) {
+	draft := *s.section.Of(p.Stored)
+	of := draft.Bag[slot].Of
+	p.Tally(of, 0, drain(&draft.Bag[slot], count))
+	s.commit(m, p, &draft)
+}
+
+// itemToHand returns the item in a slot that a living player has named.
+func (s *Inventory) itemToHand(m *ecs.Map, p *ecs.Player, slot int) (*Item, error) {
+	if s.talk.Dead(m, p.Entity) {
+		return nil, talk.ErrDead
+	}
+	stack, err := stackAt(s.section.Of(p.Stored).Bag[:], slot, 1)
+	if err != nil {
+		return nil, err
+	}
+	if item := s.Item(stack.Of); item != nil {
+		return item, nil
+	}
+	return nil, ErrUnknownItem
+}
+
+func (s *Inventory) use(m *ecs.Map, p *ecs.Player, request *inventoryapi.UseBagItem) error {
+	item, err := s.itemToHand(m, p, request.Slot)
+	if err != nil {
+		return err
+	}
+	use := s.using.Run(m, UseItem{Player: p.Entity, Item: item, Ability: item.Ability})
+	// With no combat an ability would land on nothing, and the item would be wasted.
+	lands := use.Ability != "" && s.health.Get(m, p.Entity) != nil
+	switch {
+	case use.Refusal != nil:
+		return use.Refusal
+	case !lands && !use.Handled:
+		return errUnusable
+	case use.Keep:
+	case s.section.Of(p.Stored).Bag[request.Slot].Of == item.Name:
+		s.destroyAt(m, p, request.Slot, 1)
+	default: // a rule has emptied that slot
+		if err := s.Destroy(m, p, save.Amount{Of: item.Name, Count: 1}); err != nil {
+			return err
+		}
+	}
+	if lands {
+		s.apply.Emit(m, combat.Apply{Source: p.Entity, Target: p.Entity, Ability: use.Ability})
+	}
+	return nil
+}

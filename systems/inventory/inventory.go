@@ -1,0 +1,183 @@
+// Package inventory is the seam for what characters own: gold, a bag of stacks
+// and equipment, with loot and vendors. Its content is items.toml, loot.toml and vendors.toml.
+//
+// Value changes only through calls that check first and change nothing on a refusal. To
+//   - make or destroy it: [Inventory.Make], [Inventory.Destroy] and [Inventory.Exchange]
+//   - give it to another record: [Inventory.Send]
+//   - take it from a parcel: [Inventory.Accept], [Inventory.Swap] and [Inventory.Deliver]
+//
+// Worn items are out of these calls' reach.
+package inventory
+
+import (
+	"hash/fnv"
+
+	"github.com/tickhold/tickhold/configs"
+	"github.com/tickhold/tickhold/ecs"
+	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/save"
+	"github.com/tickhold/tickhold/systems/appearance"
+	"github.com/tickhold/tickhold/systems/combat"
+	"github.com/tickhold/tickhold/systems/inventory/inventoryapi"
+	"github.com/tickhold/tickhold/systems/talk"
+)
+
+// Gold is the name of the currency, in a [save.Amount].
+const Gold = "gold"
+
+// The refusals of the calls that change value.
+var (
+	ErrBadAmount   = wire.Refusal("bad_amount", "An amount must be 1 or more.")
+	ErrUnknownItem = wire.Refusal("unknown_item", "There is no such item.")
+	ErrNotOwned    = wire.Refusal("not_owned", "You do not have that many.")
+	ErrNoGold      = wire.Refusal("not_enough_gold", "You do not have enough gold.")
+	ErrNoRoom      = wire.Refusal("no_room", "There is no room in your bag.")
+	ErrGoldCap     = wire.Refusal("gold_cap", "You cannot carry that much gold.")
+)
+
+// Changed is the event for any change to a player's gold, bag or equipment.
+type Changed struct{ Player ecs.Entity }
+
+// Gained is the event for each amount that comes into a player's bag.
+type Gained struct {
+	Player ecs.Entity
+	save.Amount
+	// Made says that it is new, as loot is, and did not come in a parcel.
+	Made bool
+}
+
+// Settings is the [inventory] table.
+type Settings struct {
+	// GoldCap stays below 2^53, so that a browser counts exactly.
+	GoldCap     int64            `toml:"gold_cap" default:"999999999999" min:"1" max:"9007199254740991"`
+	SellPercent int64            `toml:"sell_percent" default:"25" min:"0" max:"100"`
+	LootRange   float32          `toml:"loot_range" default:"3" min:"1" max:"1000"`
+	LootRights  configs.Duration `toml:"loot_rights" default:"30s" min:"0s" max:"24h"`
+	LootExpiry  configs.Duration `toml:"loot_expiry" default:"90s" min:"1s" max:"24h"`
+	MaxPiles    int              `toml:"max_piles" default:"2000" min:"1" max:"100000"`
+}
+
+// Inventory is the seam. Its settings and items never change, so any owner may read them.
+type Inventory struct {
+	Settings
+	// Items lists the content. An item's id is 1 + its index.
+	Items []Item
+
+	byName   map[string]int
+	byFolded map[string]int
+	kit      []save.Amount
+	section  *ecs.Section[holdings]
+	bag      *ecs.Component[inventoryapi.Bag]
+	health   *ecs.Component[combat.Health]
+	looks    *appearance.Looks
+	talk     *talk.Talk
+
+	changed      *ecs.Event[Changed]
+	gained       *ecs.Event[Gained]
+	statsChanged *ecs.Event[combat.StatsChanged]
+	apply        *ecs.Event[combat.Apply]
+	sending      *ecs.Hook[Sending]
+	using        *ecs.Hook[UseItem]
+	gain         ecs.Signal[inventoryapi.BagGain]
+	done         ecs.Sender[inventoryapi.BagDone]
+}
+
+// Install returns the seam, and adds it to the rules on first use.
+func Install(r *ecs.Rules) *Inventory {
+	return ecs.Once(r, func() *Inventory {
+		s := &Inventory{
+			looks:        appearance.Install(r),
+			talk:         talk.Install(r),
+			bag:          ecs.NewComponent[inventoryapi.Bag](r).Replicate(ecs.OwnerOnly),
+			health:       ecs.NewComponent[combat.Health](r),
+			changed:      ecs.NewEvent[Changed](r),
+			gained:       ecs.NewEvent[Gained](r),
+			statsChanged: ecs.NewEvent[combat.StatsChanged](r),
+			apply:        ecs.NewEvent[combat.Apply](r),
+			sending:      ecs.NewHook[Sending](r),
+			using:        ecs.NewHook[UseItem](r),
+			gain:         ecs.NewSignal[inventoryapi.BagGain](r, ecs.OwnerOnly),
+			done:         ecs.NewSender[inventoryapi.BagDone](r),
+		}
+		r.Config.Table("inventory", &s.Settings)
+		s.loadItems(r)
+		s.section = ecs.NewSection(r, ecs.SectionSpec[holdings]{Name: "inventory", Version: 1, Restore: s.restore})
+		r.Players.Add(s.bag)
+		r.Publish("inventory", map[string]any{"worn": wornSlots, "gold_cap": s.GoldCap, "loot_range": s.LootRange})
+		r.Sends(inventoryapi.BagOverflow{})
+		r.OnParcel(Delivery, s.Deliver)
+		s.looks.AddLayer(s.dress)
+		ecs.NewHook[combat.Stats](r).Add(s.addStats)
+		handle(r, s, s.move)
+		handle(r, s, s.equip)
+		handle(r, s, s.unequip)
+		handle(r, s, s.use)
+		handle(r, s, s.drop)
+		installLoot(r, s)
+		installVendors(r, s)
+		return s
+	})
+}
+
+// handle registers a request that is answered by BagDone.
+func handle[M wire.Message](r *ecs.Rules, s *Inventory, run func(*ecs.Map, *ecs.Player, *M) error) {
+	ecs.Handle(r, func(m *ecs.Map, p *ecs.Player, request *M) error {
+		err := run(m, p, request)
+		if err == nil {
+			s.done.Send(p, inventoryapi.BagDone{})
+		}
+		return err
+	})
+}
+
+func (s *Inventory) restore(m *ecs.Map, p *ecs.Player, saved *holdings) {
+	s.bag.Get(m, p.Entity).Claim = claimOf(p.Character)
+	if !saved.Started {
+		// The bag is empty, and the kit was tried in an empty bag at start-up.
+		for _, amount := range s.kit {
+			s.put(saved, amount)
+			p.Tally(amount.Of, amount.Count, 0)
+		}
+		saved.Started = true
+	}
+	s.show(m, p, &holdings{}, saved)
+}
+
+// claimOf is the same after a relog, which an entity is not. It has 52 bits, so
+// that a browser reads it exactly, and is never 0.
+func claimOf(character string) uint64 {
+	hash := fnv.New64a()
+	hash.Write([]byte(character))
+	return hash.Sum64()>>12 + 1
+}
+
+// commit makes a draft what the player holds. Every change ends here.
+func (s *Inventory) commit(m *ecs.Map, p *ecs.Player, draft *holdings) {
+	p.ChangingValue()
+	held := s.section.Of(p.Stored)
+	s.show(m, p, held, draft)
+	redressed := held.Worn != draft.Worn
+	*held = *draft
+	if redressed {
+		s.looks.Refresh(m, p)
+		s.statsChanged.Emit(m, combat.StatsChanged{Entity: p.Entity})
+	}
+	s.changed.Emit(m, Changed{p.Entity})
+	m.KeepAwake()
+}
+
+// show brings the replicated bag up to date.
+func (s *Inventory) show(m *ecs.Map, p *ecs.Player, before, after *holdings) {
+	bag := s.bag.Get(m, p.Entity)
+	bag.Gold = after.Gold.Count
+	for i, stack := range &after.Bag {
+		if stack != before.Bag[i] {
+			bag.Items[i], bag.Counts[i] = s.idOf(stack.Of), int32(stack.Count)
+		}
+	}
+	for i, worn := range &after.Worn {
+		if worn != before.Worn[i] {
+			bag.Worn[i] = s.idOf(worn.Of)
+		}
+	}
+}

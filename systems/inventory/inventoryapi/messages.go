@@ -1,0 +1,129 @@
+// Package inventoryapi holds the messages and replicated types of the
+// inventory seam, and the Go client's calls for it.
+package inventoryapi
+
+import "github.com/tickhold/tickhold/gateway/wire"
+
+const (
+	// BagSlots is how many stacks a bag holds.
+	BagSlots = 30
+	// WornSlots is how many items a character wears: head, chest, legs, hand, offhand and back.
+	WornSlots = 6
+	// LootSlots is how many stacks one pile of loot holds.
+	LootSlots = 6
+	// LootRights is how many characters can share the rights to one pile.
+	LootRights = 8
+	// UnknownItem is the id of an item that the content no longer has.
+	UnknownItem = 0xFFFF
+)
+
+// Bag is what a character owns, sent only to its player. An item's id is 1 +
+// its index in the catalog's "items", 0 for none, or 65535 for one that the content no longer has.
+type Bag struct {
+	Gold   int64
+	Items  [BagSlots]uint16
+	Counts [BagSlots]int32
+	Worn   [WornSlots]uint16 // in the order of the catalog's inventory.worn
+	// Claim stands for this character in Loot.Rights.
+	Claim uint64
+}
+
+// Loot is a pile on the ground. Ids are as in Bag.
+type Loot struct {
+	Gold   int64
+	Items  [LootSlots]uint16
+	Counts [LootSlots]int32
+	// Rights holds the Bag.Claim of each character that may take it, and Owner names the first.
+	Rights [LootRights]uint64
+	Owner  [80]byte `wire:"text"`
+	// Open says that anyone may take it.
+	Open bool
+}
+
+// BagGain is the signal for something that has come into the bag.
+type BagGain struct {
+	Item  uint16 // as in Bag, or 0 for gold
+	Count int64
+}
+
+// ItemAmount is a count of one item, by its name, or of "gold".
+type ItemAmount struct {
+	Item  string `json:"item"`
+	Count int64  `json:"count"`
+}
+
+// MoveItem moves some or all of a stack to another slot. It splits the stack,
+// merges as many as fit with the same item, or swaps a whole stack with another item.
+type MoveItem struct {
+	From  int   `json:"from"`
+	To    int   `json:"to"`
+	Count int64 `json:"count"`
+}
+
+// EquipItem wears the item in a slot of the bag. What was worn there goes to the bag.
+type EquipItem struct {
+	Slot int `json:"slot"`
+}
+
+// UnequipItem takes off what is worn, and puts it in the bag.
+type UnequipItem struct {
+	Worn int `json:"worn"` // an index in Bag.Worn
+}
+
+// UseBagItem uses the item in a slot of the bag.
+type UseBagItem struct {
+	Slot int `json:"slot"`
+}
+
+// DropItem destroys some or all of a stack.
+type DropItem struct {
+	Slot int `json:"slot"`
+	// Item is the id that the player saw there, in case the slot has changed since.
+	Item  uint16 `json:"item"`
+	Count int64  `json:"count"`
+}
+
+// PickUpLoot takes as much of a pile as fits.
+type PickUpLoot struct {
+	Pile uint32 `json:"pile"` // its entity id
+}
+
+// VendorBuy buys from a vendor nearby.
+type VendorBuy struct {
+	Vendor uint32 `json:"vendor"` // its entity id
+	Item   string `json:"item"`
+	Count  int64  `json:"count"`
+}
+
+// VendorSell sells to a vendor nearby.
+type VendorSell struct {
+	Vendor uint32 `json:"vendor"`
+	Item   string `json:"item"`
+	Count  int64  `json:"count"`
+}
+
+// BagDone answers each inventory request that succeeds. The new Bag comes in the next snapshot.
+type BagDone struct {
+	// Left says that some of a pile did not fit, and is still on the ground.
+	Left bool
+}
+
+// BagOverflow says that part of a delivery did not fit, and has gone to the mailbox.
+type BagOverflow struct {
+	Value []ItemAmount `json:"value"`
+}
+
+func request(op wire.Opcode) wire.Spec { return wire.Spec{Op: op, Tag: wire.World, Rate: 10} }
+
+func (MoveItem) Spec() wire.Spec    { return request(0x0120) }
+func (EquipItem) Spec() wire.Spec   { return request(0x0121) }
+func (UnequipItem) Spec() wire.Spec { return request(0x0122) }
+func (UseBagItem) Spec() wire.Spec  { return request(0x0123) }
+func (DropItem) Spec() wire.Spec    { return request(0x0124) }
+func (VendorBuy) Spec() wire.Spec   { return request(0x0126) }
+func (VendorSell) Spec() wire.Spec  { return request(0x0127) }
+func (PickUpLoot) Spec() wire.Spec {
+	return wire.Spec{Op: 0x0125, Packed: true, Tag: wire.World, Rate: 10, MaxSize: 8}
+}
+func (BagDone) Spec() wire.Spec     { return wire.Spec{Op: 0x0128, Packed: true} }
+func (BagOverflow) Spec() wire.Spec { return wire.Spec{Op: 0x0129} }

@@ -1,0 +1,143 @@
+package inventory
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tickhold/tickhold/configs"
+	"github.com/tickhold/tickhold/ecs"
+	"github.com/tickhold/tickhold/save"
+	"github.com/tickhold/tickhold/systems/inventory/inventoryapi"
+)
+
+// maxStack is the highest stack limit, and so the limit of an item that the content has lost.
+const maxStack = 1_000_000
+
+// wornSlots is in the order of the saved section.
+var wornSlots = [inventoryapi.WornSlots]string{"head", "chest", "legs", "hand", "offhand", "back"}
+
+// Item is one entry of items.toml.
+type Item struct {
+	Name        string   `toml:"name" json:"name" required:"true" max:"64"`
+	Label       string   `toml:"label" json:"label" max:"64"`
+	Description string   `toml:"description" json:"description" max:"500"`
+	Icon        string   `toml:"icon" json:"icon"`
+	Color       string   `toml:"color" json:"color"`
+	Quality     string   `toml:"quality" json:"quality" default:"common" oneof:"common fine rare epic"`
+	Tags        []string `toml:"tags" json:"tags"` // in lower case
+	Stack       int64    `toml:"stack" json:"stack" default:"1" min:"1" max:"1000000"`
+	// Price is what a vendor asks for one, and SellPrice what it pays.
+	Price     int64 `toml:"price" json:"price" min:"0" max:"1000000000000"`
+	SellPrice int64 `toml:"-" json:"sell_price"`
+	// Ability lands on whoever uses the item.
+	Ability string `toml:"ability" json:"ability"`
+	// Usable has clients offer to use the item. An ability sets it.
+	Usable bool `toml:"usable" json:"usable"`
+
+	Slot   string `toml:"slot" json:"slot" oneof:"head chest legs hand offhand back"`
+	Visual string `toml:"visual" json:"visual"`
+	Health int32  `toml:"health" json:"health" min:"-1000000" max:"1000000"`
+	Energy int32  `toml:"energy" json:"energy" min:"-1000000" max:"1000000"`
+	Power  int32  `toml:"power" json:"power" min:"-1000000" max:"1000000"`
+	Armor  int32  `toml:"armor" json:"armor" min:"-1000000" max:"1000000"`
+}
+
+// Tagged says whether the item has a tag, such as "decor".
+func (i *Item) Tagged(tag string) bool { return slices.Contains(i.Tags, tag) }
+
+// Item returns the item with exactly that name, or nil. Gold is not an item.
+func (s *Inventory) Item(name string) *Item {
+	if index, ok := s.byName[name]; ok {
+		return &s.Items[index]
+	}
+	return nil
+}
+
+// Resolve returns the item that a content file names, in any letter case. If
+// there is none it records a fault at the path and returns nil.
+func (s *Inventory) Resolve(doc *configs.Document, path, name string) *Item {
+	if index, ok := s.byFolded[strings.ToLower(name)]; ok {
+		return &s.Items[index]
+	}
+	doc.Faultf(path, "items.toml has no item called %q", name)
+	return nil
+}
+
+func (s *Inventory) idOf(name string) uint16 {
+	if name == "" || name == Gold {
+		return 0
+	}
+	if index, ok := s.byName[name]; ok {
+		return uint16(index + 1)
+	}
+	return inventoryapi.UnknownItem
+}
+
+func (s *Inventory) stackLimit(name string) int64 {
+	if item := s.Item(name); item != nil {
+		return item.Stack
+	}
+	return maxStack
+}
+
+type kit struct {
+	Gold  int64 `toml:"gold" min:"0"`
+	Items []struct {
+		Item  string `toml:"item" required:"true"`
+		Count int64  `toml:"count" default:"1" min:"1"`
+	} `toml:"items"`
+}
+
+func (s *Inventory) loadItems(r *ecs.Rules) {
+	var file struct {
+		Items []Item `toml:"item"`
+		Kit   kit    `toml:"kit"`
+	}
+	doc := r.Config.Content("items.toml", &file)
+	if len(file.Items) >= inventoryapi.UnknownItem {
+		doc.Faultf("item", "there may be %d items, not %d", inventoryapi.UnknownItem-1, len(file.Items))
+	}
+	s.Items, s.byName = append([]Item{}, file.Items...), map[string]int{}
+	s.byFolded = configs.Index(doc, "item", s.Items, func(item Item) string { return strings.ToLower(item.Name) })
+	for i := range s.Items {
+		s.byName[s.Items[i].Name] = i
+		s.complete(doc, fmt.Sprintf("item.%d", i), &s.Items[i])
+	}
+	s.loadKit(doc, file.Kit)
+	r.Publish("items", s.Items)
+}
+
+func (s *Inventory) complete(doc *configs.Document, path string, item *Item) {
+	item.Label = cmp.Or(item.Label, item.Name)
+	item.SellPrice = item.Price * s.SellPercent / 100
+	item.Usable = item.Usable || item.Ability != ""
+	item.Tags = append([]string{}, item.Tags...)
+	for i, tag := range item.Tags {
+		item.Tags[i] = strings.ToLower(tag)
+	}
+	if strings.EqualFold(item.Name, Gold) {
+		doc.Faultf(path+".name", "%q is the name of the currency", Gold)
+	}
+	if id, _ := s.looks.Visual(item.Visual); id == 0 && item.Visual != "" {
+		doc.Faultf(path+".visual", "looks.toml has no visual called %q", item.Visual)
+	}
+	if item.Slot == "" && (item.Visual != "" || item.Health|item.Energy|item.Power|item.Armor != 0) {
+		doc.Faultf(path, "%q has a visual or stats, so it needs a slot to be worn in", item.Name)
+	}
+}
+
+func (s *Inventory) loadKit(doc *configs.Document, kit kit) {
+	if kit.Gold > 0 {
+		s.kit = append(s.kit, save.Amount{Of: Gold, Count: kit.Gold})
+	}
+	for i, entry := range kit.Items {
+		if item := s.Resolve(doc, fmt.Sprintf("kit.items.%d.item", i), entry.Item); item != nil {
+			s.kit = append(s.kit, save.Amount{Of: item.Name, Count: entry.Count})
+		}
+	}
+	if s.trade(&holdings{}, nil, s.kit) != nil {
+		doc.Faultf("kit", "the kit must fit in %d slots and inventory.gold_cap (%d)", inventoryapi.BagSlots, s.GoldCap)
+	}
+}

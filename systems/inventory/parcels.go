@@ -1,0 +1,91 @@
+package inventory
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/tickhold/tickhold/ecs"
+	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/save"
+	"github.com/tickhold/tickhold/systems/inventory/inventoryapi"
+)
+
+// Delivery is the kind of parcel that only brings value: to a character's bag, or to its mailbox. It needs no body.
+const Delivery = "delivery"
+
+var errUnaddressed = errors.New("inventory: a parcel needs an addressee and a kind")
+
+// MailboxKey returns the key of a character's mailbox. Parcels wait there until a module consumes them.
+func MailboxKey(character string) save.Key { return save.Key("mailbox/" + character) }
+
+// Sending is the hook for a parcel that a player is about to send, by [Inventory.Send] or [Inventory.Swap].
+type Sending struct {
+	Player ecs.Entity
+	Parcel save.Parcel // to be read only
+	// Refusal, if a rule sets it, stops the parcel.
+	Refusal error
+}
+
+// Send takes parcel.Value, which may be empty, out of the bag and stages the
+// parcel. Tell the player with [ecs.Player.SendWhenSaved]. It is refused while the store is away.
+func (s *Inventory) Send(m *ecs.Map, p *ecs.Player, parcel save.Parcel) error {
+	return s.Swap(m, p, nil, parcel)
+}
+
+// Swap is [Inventory.Send] and [Inventory.Accept] in one step, for a parcel
+// handler. What comes in may use the room that is freed, but cannot be part of what goes out.
+func (s *Inventory) Swap(m *ecs.Map, p *ecs.Player, incoming []save.Amount, outgoing save.Parcel) error {
+	if outgoing.To == "" || outgoing.Kind == "" {
+		return errUnaddressed
+	}
+	if m.StoreAway() {
+		return wire.ErrStoreAway
+	}
+	// The hook runs before the draft is taken, since a rule may change the bag.
+	if err := s.sending.Run(m, Sending{Player: p.Entity, Parcel: outgoing}).Refusal; err != nil {
+		return err
+	}
+	if err := s.transfer(m, p, outgoing.Value, incoming); err != nil {
+		return err
+	}
+	outgoing.Value = slices.Clone(outgoing.Value) // the save queue keeps it
+	p.SendParcel(outgoing)
+	return nil
+}
+
+// Accept puts the value of the parcel that is being handled in the bag: all of
+// it, or none. After a refusal the handler must send that value on.
+func (s *Inventory) Accept(m *ecs.Map, p *ecs.Player, value []save.Amount) error {
+	return s.transfer(m, p, nil, value)
+}
+
+func (s *Inventory) transfer(m *ecs.Map, p *ecs.Player, out, in []save.Amount) error {
+	draft := *s.section.Of(p.Stored)
+	if err := s.trade(&draft, out, in); err != nil {
+		return err
+	}
+	s.commit(m, p, &draft)
+	s.announce(m, p, false, in...)
+	return nil
+}
+
+// Deliver is a parcel handler that never fails. It takes what fits, unknown
+// items too, and sends the rest to the mailbox in a [Delivery].
+func (s *Inventory) Deliver(m *ecs.Map, p *ecs.Player, parcel save.Parcel) {
+	draft := *s.section.Of(p.Stored)
+	var rest []save.Amount
+	for _, amount := range parcel.Value {
+		fitted := s.put(&draft, amount)
+		if fitted > 0 {
+			s.announce(m, p, false, save.Amount{Of: amount.Of, Count: fitted})
+		}
+		if amount.Count -= fitted; amount.Count != 0 {
+			rest = append(rest, amount)
+		}
+	}
+	s.commit(m, p, &draft)
+	if rest != nil {
+		p.SendParcel(save.Parcel{To: MailboxKey(p.Character), Kind: Delivery, Value: rest})
+		p.SendWhenSaved(inventoryapi.BagOverflow{Value: ToWire(rest)})
+	}
+}

@@ -1,0 +1,29 @@
+// Package talkapi holds the messages of the talk seam, and the Go client's call for it.
+package talkapi
+
+import (
+	"context"
+
+	"github.com/tickhold/tickhold/gateway/client"
+	"github.com/tickhold/tickhold/gateway/wire"
+)
+
+// Talk speaks to a creature nearby. It is answered by Dialogue.
+type Talk struct {
+	Creature uint32 `json:"creature"` // its entity id
+}
+
+// Dialogue is what a creature says.
+type Dialogue struct {
+	Creature uint32 `json:"creature"`
+	Species  string `json:"species"` // its name in the catalog
+	Text     string `json:"text"`
+}
+
+func (Talk) Spec() wire.Spec     { return wire.Spec{Op: 0x0160, Tag: wire.World} }
+func (Dialogue) Spec() wire.Spec { return wire.Spec{Op: 0x0161} }
+
+// To talks to a creature and returns what it says.
+func To(ctx context.Context, c *client.Client, creature uint32) (Dialogue, error) {
+	return client.Request[Dialogue](ctx, c, Talk{Creature: creature})
+}
