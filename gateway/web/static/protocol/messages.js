@@ -40,10 +40,25 @@
 /** @typedef {{ability: number, target: number}} Cast */
 /** @typedef {{}} Respawn */
 /** @typedef {{}} Respawned */
+/** @typedef {{from: number, to: number, count: number}} MoveItem */
+/** @typedef {{slot: number}} EquipItem */
+/** @typedef {{worn: number}} UnequipItem */
+/** @typedef {{slot: number}} UseBagItem */
+/** @typedef {{slot: number, item: number, count: number}} DropItem */
+/** @typedef {{pile: number}} PickUpLoot */
+/** @typedef {{vendor: number, item: string, count: number}} VendorBuy */
+/** @typedef {{vendor: number, item: string, count: number}} VendorSell */
+/** @typedef {{left: boolean}} BagDone */
+/** @typedef {{value: ItemAmount[]}} BagOverflow */
+/** @typedef {{creature: number}} Talk */
+/** @typedef {{creature: number, species: string, text: string}} Dialogue */
 /** @typedef {{}} WorldLogout */
 /** @typedef {{zone: number}} ZoneChange */
 /** @typedef {{units_per_second: number}} Speed */
 /** @typedef {{name: string, faction: number, creature: number, visuals: number[]}} Appearance */
+/** @typedef {{gold: number, items: number[], counts: number[], worn: number[], claim: number}} Bag */
+/** @typedef {{item: number, count: number}} BagGain */
+/** @typedef {{gold: number, items: number[], counts: number[], rights: number[], owner: string, open: boolean}} Loot */
 /** @typedef {{points: number, max: number}} Health */
 /** @typedef {{cast_ends: number, effect_ends: number[], effects: number[], casting: number, evading: boolean}} CombatStatus */
 /** @typedef {{energy: number, max_energy: number, power: number, armor: number, target: number, attacking: boolean, in_combat: boolean}} Vitals */
@@ -55,6 +70,7 @@
 /** @typedef {{name: string, type: string, count?: number, fields?: Field[]}} Field */
 /** @typedef {{name: string, event?: boolean, owner_only?: boolean, fields: Field[]}} PartInfo */
 /** @typedef {{id: string, name: string, faction: string, world: string, visuals: number[], level?: number}} Character */
+/** @typedef {{item: string, count: number}} ItemAmount */
 
 export const OP = {
   Hello: 0x0001,
@@ -97,6 +113,18 @@ export const OP = {
   Cast: 0x0101,
   Respawn: 0x0102,
   Respawned: 0x0103,
+  MoveItem: 0x0120,
+  EquipItem: 0x0121,
+  UnequipItem: 0x0122,
+  UseBagItem: 0x0123,
+  DropItem: 0x0124,
+  PickUpLoot: 0x0125,
+  VendorBuy: 0x0126,
+  VendorSell: 0x0127,
+  BagDone: 0x0128,
+  BagOverflow: 0x0129,
+  Talk: 0x0160,
+  Dialogue: 0x0161,
   WorldLogout: 0x0594,
   ZoneChange: 0x063a,
 };
