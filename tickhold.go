@@ -26,7 +26,7 @@ import (
 // Options are what a game adds to a config. The zero value is the built-in game.
 type Options struct {
 	Features  Features        // nil means BuiltIn()
-	Placement realm.Placement // nil means realm.DefaultPlacement()
+	Placement realm.Placement // nil puts all modules on one owner
 	Log       *slog.Logger    // nil means slog.Default()
 }
 
@@ -49,9 +49,6 @@ type Node struct {
 func New(config *configs.Config, options Options) (*Node, error) {
 	if options.Features == nil {
 		options.Features = BuiltIn()
-	}
-	if options.Placement == nil {
-		options.Placement = realm.DefaultPlacement()
 	}
 	if options.Log == nil {
 		options.Log = slog.Default()
@@ -124,25 +121,30 @@ type Edge struct {
 	// Saving runs the write-behind queue, which is the one owner that blocks.
 	Saving *owner.Scheduler
 	// Inline runs slow work on the owner that asks for it.
-	Inline  bool
-	Observe func(world string) func(*ecs.TickReport)
+	Inline bool
+	// EncodeAll encodes every message that could cross nodes.
+	EncodeAll bool
+	Observe   func(world string) func(*ecs.TickReport)
 }
 
 // Attach starts the node's owners on an edge. It opens no port.
 func (n *Node) Attach(edge Edge) {
 	var saving *owner.Task
+	boot := save.NewBootID(edge.Random)
 	n.saves = save.NewQueue(save.Options{
-		Store: edge.Store, Clock: edge.Clock, Boot: save.NewBootID(edge.Random), Log: n.log, Wake: func() { saving.Wake() },
+		Store: edge.Store, Clock: edge.Clock, Boot: boot, Log: n.log, Wake: func() { saving.Wake() },
 	})
 	saving = edge.Saving.Add("saves", n.saves)
 	saving.Wake()
 	host := &ecs.Host{
+		Node: boot, Triage: &save.Triage{Log: n.log},
 		Rules: n.realm.Rules, Clock: edge.Clock, Stopwatch: owner.SystemClock(), Scheduler: edge.Maps, Log: n.log,
 		Post: n.realm.Post, StoreAway: n.saves.Away, Observe: edge.Observe,
 	}
 	host.Prepare(edge.Inline)
 	n.gateway.Clock = edge.Clock
 	n.realm.Start(realm.Env{
+		Node: boot, Gateway: n.gateway, EncodeAll: edge.EncodeAll,
 		Clock: edge.Clock, Log: n.log, Saves: n.saves, Maps: host, Random: edge.Random, Inline: edge.Inline, Schedule: edge.Schedule,
 	})
 }

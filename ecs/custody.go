@@ -75,6 +75,17 @@ func (m *Map) Resume(character string) {
 	})
 }
 
+// RollCall has the map announce all its characters again.
+func (m *Map) RollCall() {
+	m.control(func() {
+		for _, p := range m.players {
+			if !p.Leaving() {
+				m.runFor(p, m.rules.announced)
+			}
+		}
+	})
+}
+
 // Stop has the map drain, hand everyone back and post [Stopped].
 func (m *Map) Stop() { m.control(func() { m.state = max(m.state, stopping) }) }
 
@@ -98,6 +109,7 @@ func (m *Map) arrive(a Arrival) {
 	m.rules.saveTimer.After(m, e, time.Duration(m.Rand.Int64N(int64(interval))), 0)
 	p.handle.Notify(func(notice save.Notice) { m.control(func() { m.notice(e, notice) }) })
 	m.Post(Arrived{m.ID, p.Character})
+	m.runFor(p, m.rules.announced)
 	m.enter(p)
 }
 

@@ -1,6 +1,8 @@
 package ecs
 
 import (
+	"iter"
+	"maps"
 	"reflect"
 	"unsafe"
 
@@ -64,6 +66,9 @@ func Receive[M any](r *Rules, receive func(m *Map, p *Player, message M)) {
 	}
 	r.receivers[typ] = newHook(r, typ.Name(), func(m *Map, p *Player, message any) { receive(m, p, message.(M)) })
 }
+
+// Received lists the types of message that maps receive.
+func (r *Rules) Received() iter.Seq[reflect.Type] { return maps.Keys(r.receivers) }
 
 // Tell sends a message to the handler that [Receive] registered, for one
 // character or, with "", for the map. It is lost if that character has left or the inbox is full.

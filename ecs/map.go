@@ -13,6 +13,7 @@ import (
 
 	"github.com/tickhold/tickhold/configs"
 	"github.com/tickhold/tickhold/owner"
+	"github.com/tickhold/tickhold/save"
 )
 
 const (
@@ -27,8 +28,10 @@ type MapID uint64
 
 // Host is what a node lends its maps.
 type Host struct {
-	Rules *Rules
-	Clock owner.Clock
+	Node   save.BootID
+	Triage *save.Triage
+	Rules  *Rules
+	Clock  owner.Clock
 	// Stopwatch times ticks for their reports, and decides nothing.
 	Stopwatch owner.Clock
 	Scheduler *owner.Scheduler
@@ -88,7 +91,7 @@ const (
 )
 
 // Map is one running copy of a world. Rules call it from inside its tick. Only
-// Arrive, Recall, Resume, Tell and Stop may be called from elsewhere.
+// Arrive, Recall, Resume, RollCall, Tell and Stop may be called from elsewhere.
 type Map struct {
 	MapInfo
 	// Rand is the map's seeded source of randomness.

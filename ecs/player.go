@@ -31,6 +31,19 @@ type Player struct {
 	highWaiting, normalWaiting atomic.Int32
 }
 
+// Client is the address of a session, which modules on any node can answer.
+type Client struct {
+	Node      save.BootID
+	Session   uint64
+	Account   string
+	Character string // empty at character select
+}
+
+// Client returns the player's address.
+func (p *Player) Client() Client {
+	return Client{p.on.host.Node, p.Session.ID(), p.Identity().Account, p.Character}
+}
+
 // Identity returns who the character is.
 func (p *Player) Identity() *Identity { return p.on.rules.Identity.Of(p.Stored) }
 

@@ -59,11 +59,11 @@ type Rules struct {
 	events    []func(*Map)
 	saveTimer Timer
 
-	opened, greeted        []hook[func(*Map)]
-	arrived, entered, left []hook[func(*Map, *Player)]
-	created                []func(*Draft) error
-	checks                 []func()
-	described              []func(*Stored, *wire.Character)
+	opened, greeted                   []hook[func(*Map)]
+	arrived, announced, entered, left []hook[func(*Map, *Player)]
+	created                           []func(*Draft) error
+	checks                            []func()
+	described                         []func(*Stored, *wire.Character)
 }
 
 // site is an index into Rules.sites, the names that logs and profiles give to rules.
@@ -159,6 +159,12 @@ func (r *Rules) OnOpen(name string, run func(*Map)) {
 // OnArrive runs when a character has been put on a map and all its sections are restored.
 func (r *Rules) OnArrive(name string, run func(*Map, *Player)) {
 	r.arrived = append(r.arrived, newHook(r, name, run))
+}
+
+// OnAnnounce is where a rule posts what the realm should know of a character. It
+// runs once the map has taken it, and again whenever the realm's modules start afresh.
+func (r *Rules) OnAnnounce(name string, run func(*Map, *Player)) {
+	r.announced = append(r.announced, newHook(r, name, run))
 }
 
 // OnEnter runs when a client has been sent EnterWorld and knows nothing else

@@ -8,7 +8,8 @@ import (
 // ParcelHandler consumes a parcel: it accepts the value, or sends it on in a new one.
 type ParcelHandler func(m *Map, p *Player, parcel save.Parcel)
 
-// OnParcel registers the handler of one kind of parcel to characters.
+// OnParcel registers the handler of one kind of parcel to characters. An offer
+// that is past its deadline never reaches it, and goes back; see [save.Returned].
 func (r *Rules) OnParcel(kind string, handle ParcelHandler) {
 	if _, taken := r.parcels[kind]; taken {
 		r.Fail("parcels of the kind %q already have a handler", kind)
@@ -50,21 +51,19 @@ func (p *Player) SaveSoon() {
 }
 
 func (m *Map) consume(p *Player, parcels []save.Parcel) {
-	for _, parcel := range parcels {
-		handler, ok := m.rules.parcels[parcel.Kind]
-		if !ok {
+	for i := 0; i < len(parcels) && !p.Leaving(); i++ {
+		parcel := parcels[i]
+		switch handler, ok := save.HandlerFor(m.rules.parcels, parcel); {
+		case m.host.Triage.Divert(p.handle, parcel, m.now):
+		case !ok:
 			m.log.Warn("no rule consumes a parcel, so it keeps waiting", "kind", parcel.Kind, "to", parcel.To)
 			continue
-		}
-		if p.Leaving() {
-			return
-		}
-		m.run(handler.site, p, func() {
-			p.ChangingValue()
-			handler.run(m, p, parcel)
+		case m.run(handler.site, p, func() { p.ChangingValue(); handler.run(m, p, parcel) }):
 			p.handle.Consume(parcel.ID)
-			p.SaveSoon()
-		})
+		default:
+			m.host.Triage.Blame(parcel)
+		}
+		p.SaveSoon()
 	}
 }
 

@@ -58,6 +58,7 @@ type Gateway struct {
 	schema      []byte
 	addresses   *addresses
 	visits      *addresses
+	directory   directory
 	lastSession atomic.Uint64
 }
 

@@ -2,6 +2,7 @@ package gateway
 
 import (
 	"errors"
+	"log/slog"
 	"sync"
 
 	"github.com/tickhold/tickhold/gateway/wire"
@@ -15,13 +16,14 @@ type Session struct {
 	id      uint64
 	gateway *Gateway
 
-	mu      sync.Mutex
-	conn    *Conn // nil while the client is away
-	state   wire.States
-	ended   bool
-	account string
-	buckets []bucket
-	world   Inlet
+	mu        sync.Mutex
+	conn      *Conn // nil while the client is away
+	state     wire.States
+	ended     bool
+	account   string
+	character string // while it is in the world
+	buckets   []bucket
+	world     Inlet
 	// resumed is set from a resume until the map has caught up with it.
 	resumed bool
 	// A client learns of a new state late, so what the old one allowed is refused, not punished, for a while.
@@ -47,6 +49,13 @@ func (s *Session) Account() string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.account
+}
+
+// Character returns the id of the character, or "" outside the world.
+func (s *Session) Character() string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.character
 }
 
 // State returns the one state that the session is in.
@@ -90,13 +99,18 @@ func (s *Session) Write(frames []byte) {
 
 // Refuse ends a request. An error that is no [wire.Refusal] is logged, and the client gets a general reason.
 func (s *Session) Refuse(request wire.Opcode, why error) {
+	s.Send(RefusalOf(request, why, s.gateway.Log))
+}
+
+// RefusalOf returns the message that [Session.Refuse] sends.
+func RefusalOf(request wire.Opcode, why error, log *slog.Logger) wire.Refused {
 	refused, ok := errors.AsType[wire.Refused](why)
 	if !ok {
-		s.gateway.Log.Error("a request failed", "session", s.id, "opcode", request, "error", why)
+		log.Error("a request failed", "opcode", request, "error", why)
 		refused, _ = errors.AsType[wire.Refused](wire.ErrServerFault)
 	}
 	refused.Request = request
-	s.Send(refused)
+	return refused
 }
 
 // refuseUnlessHot drops a packed message without a word, as its sender awaits none.
@@ -120,6 +134,7 @@ func (s *Session) end(only *Conn, why wire.Closed) bool {
 		s.conn.finish(why)
 	}
 	s.ended, s.conn, s.world = true, nil, nil
+	s.gateway.directory.remove(s)
 	s.unlockAndReport()
 	return true
 }

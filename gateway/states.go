@@ -30,6 +30,7 @@ func (s *Session) LogIn(reply wire.LoggedIn) bool {
 		return false
 	}
 	s.account = reply.Account
+	s.gateway.directory.add(s)
 	s.change(wire.Lobby)
 	s.announce(reply)
 	return true
@@ -68,7 +69,7 @@ func (s *Session) Enter(world Inlet, notice wire.EnterWorld) {
 	if s.ended {
 		return
 	}
-	s.world, s.resumed = world, false
+	s.world, s.resumed, s.character = world, false, notice.Character
 	if s.change(wire.InWorld); s.conn != nil {
 		s.conn.send(notice)
 	}
@@ -90,7 +91,7 @@ func (s *Session) ReturnToLobby() {
 	if s.state != wire.InWorld {
 		return
 	}
-	s.world = nil
+	s.world, s.character = nil, ""
 	if s.change(wire.Lobby); s.conn != nil {
 		s.conn.send(wire.WorldLogout{})
 	}

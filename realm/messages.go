@@ -1,13 +1,13 @@
 package realm
 
 import (
+	"encoding/json"
 	"errors"
 	"reflect"
 	"time"
 
-	"github.com/tickhold/tickhold/gateway"
-	"github.com/tickhold/tickhold/gateway/wire"
 	"github.com/tickhold/tickhold/owner"
+	"github.com/tickhold/tickhold/save"
 )
 
 // RequestTimeout ends a request between owners that gets no reply. It is above the longest wait for a claim.
@@ -16,95 +16,127 @@ const RequestTimeout = 30 * time.Second
 // ErrNoAnswerer ends a request that no installed module answers.
 var ErrNoAnswerer = errors.New("no module answers the request")
 
+// letter is a message with where it came from.
+type letter struct {
+	Message any `json:"-"`
+	// From is the client that sent it, if one did.
+	From Client `json:",omitzero"`
+	// Asker and Request say where the reply to a request goes.
+	Node    save.BootID     `json:",omitempty"`
+	Asker   string          `json:",omitempty"`
+	Request owner.RequestID `json:",omitempty"`
+}
+
 type receiver struct {
 	module  *Module
-	receive func(any)
+	receive func(letter)
+}
+
+func (m *Module) receive(typ reflect.Type, receive func(letter)) {
+	if err := checkEncodable(typ); err != nil && !m.owner.perNode {
+		m.Rules.Fail("the module %q cannot receive %v from another node: %w", m.name, typ, err)
+	}
+	m.types[typeName(typ)] = typ
+	m.receivers[typ] = append(m.receivers[typ], receiver{m, receive})
 }
 
 // Receive registers a handler for messages of a type from maps and other
 // modules. Several modules may receive the same type.
 func Receive[M any](m *Module, receive func(M)) {
-	typ := reflect.TypeFor[M]()
-	m.receivers[typ] = append(m.receivers[typ], receiver{m, func(message any) { receive(message.(M)) }})
+	m.receive(reflect.TypeFor[M](), func(l letter) { receive(l.Message.(M)) })
 }
 
-// Post sends a message to the modules that receive its type, from any
-// goroutine. Unless it is [owner.Urgent], it is lost when their inbox is full.
-func (r *Realm) Post(message any) { r.send(nil, message) }
+// Post sends a message to the modules that receive its type, from any goroutine.
+// It may be lost: with its node, or in a full inbox unless it is [owner.Urgent].
+func (r *Realm) Post(message any) { r.route(nil, r.Node, letter{Message: message}) }
 
 // Send is [Realm.Post] for a module's handlers. A receiver on the same owner gets the message with no lock.
-func (m *Module) Send(message any) { m.send(m.owner, message) }
+// Nothing that the message points to may change afterwards.
+func (m *Module) Send(message any) { m.SendTo(m.Node, message) }
 
-func (r *Realm) send(from *moduleOwner, message any) {
-	_, urgent := message.(owner.Urgent)
-	for _, to := range r.receivers[reflect.TypeOf(message)] {
-		to.module.deliver(from, func() { to.receive(message) }, urgent)
-	}
+// SendTo is [Module.Send] where a receiver that runs on every node gets it on the one named, or on all for "".
+func (m *Module) SendTo(node save.BootID, message any) {
+	m.route(m.owner, node, letter{Message: message})
 }
 
-func (m *Module) deliver(from *moduleOwner, work func(), urgent bool) {
-	if j := (job{module: m, run: work}); from == m.owner {
+// ToMap sends a message to the map that holds a client's character; see [ecs.Receive].
+func (m *Module) ToMap(to Client, message any) { m.SendTo(to.Node, ForMap{to.Character, message}) }
+
+// ForMap carries a message, by way of the core, to the map that holds a character.
+type ForMap struct {
+	Character string
+	Message   any
+}
+
+func (r *Realm) route(from *moduleOwner, node save.BootID, l letter) (accepted bool) {
+	accepted = true
+	for _, to := range r.receivers[reflect.TypeOf(l.Message)] {
+		o, at := to.module.owner, node
+		if !o.perNode {
+			at = r.leaderOf(o)
+		}
+		// Only what goes to or comes from a module that runs once in the realm can find itself crossing nodes.
+		couldCross := from != o && (!o.perNode || from != nil && !from.perNode)
+		switch {
+		case at == "" && !o.perNode:
+			accepted = false
+		case at != r.Node || r.EncodeAll && couldCross:
+			r.transmit(at, to.module.name, l)
+		default:
+			accepted = to.deliver(from, l) && accepted
+		}
+	}
+	return accepted
+}
+
+func (to receiver) deliver(from *moduleOwner, l letter) bool {
+	j := job{module: to.module, run: func() { to.receive(l) }, culprit: l.From}
+	if from == to.module.owner {
 		from.local.Push(j)
-	} else {
-		m.owner.post(j, urgent)
+		return true
 	}
-}
-
-// request is a message that wants a reply.
-type request[Q any] struct {
-	question Q
-	from     *Module
-	id       owner.RequestID
+	_, urgent := l.Message.(owner.Urgent)
+	return to.module.owner.post(j, urgent)
 }
 
 // Answer registers the handler of a type of request. It calls reply once, then or later.
+// Of an error, only a [wire.Refusal] or else its text reaches another node.
 func Answer[Q, A any](m *Module, answer func(question Q, reply func(A, error))) {
-	Receive(m, func(r request[Q]) {
-		answer(r.question, func(reply A, err error) {
-			r.from.deliver(m.owner, func() { r.from.owner.requests.Finish(r.id, reply, err) }, true)
+	m.receive(reflect.TypeFor[Q](), func(l letter) {
+		answer(l.Message.(Q), func(value A, err error) {
+			switch asker := m.byName[l.Asker]; {
+			case l.Request == 0:
+			case l.Node != m.Node || m.EncodeAll && asker.owner != m.owner:
+				m.transmitReply(l, value, err)
+			default:
+				asker.finish(l.Request, value, err)
+			}
 		})
 	})
 }
 
+func (m *Module) finish(id owner.RequestID, reply any, err error) {
+	m.owner.control(func() { m.owner.requests.Finish(id, reply, err) })
+}
+
 // Ask sends a request. It ends in exactly one call of done: with the reply, or with [owner.ErrTimeout].
 func Ask[A, Q any](m *Module, question Q, done func(A, error)) {
-	id := m.owner.requests.Open(m.Now().Add(RequestTimeout), func(reply any, err error) {
+	AskNode(m, m.Node, RequestTimeout, question, done)
+}
+
+// AskNode is [Ask] with its own time-out, for a module that runs on every node.
+func AskNode[A, Q any](m *Module, node save.BootID, timeout time.Duration, question Q, done func(A, error)) {
+	life, culprit := m.life, m.culprit
+	id := m.owner.requests.Open(m.Now().Add(timeout), func(reply any, err error) {
 		answer, _ := reply.(A)
-		m.deliver(m.owner, func() { done(answer, err) }, true)
-	})
-	if message := (request[Q]{question, m, id}); len(m.receivers[reflect.TypeOf(message)]) > 0 {
-		m.Send(message)
-	} else {
-		m.owner.requests.Finish(id, nil, ErrNoAnswerer)
-	}
-}
-
-type inlet struct {
-	module *Module
-	handle func(*gateway.Session, *gateway.Input) error
-}
-
-func (in inlet) Deliver(from *gateway.Session, _ *wire.Row, input *gateway.Input) bool {
-	kept := *input
-	return in.module.owner.post(job{in.module, func() {
-		if err := in.handle(from, &kept); err != nil {
-			from.Refuse(kept.Op, err)
+		if encoded, ok := reply.(json.RawMessage); ok && err == nil {
+			err = json.Unmarshal(encoded, &answer)
 		}
-	}, from}, false)
-}
-
-// Handle registers the handler of a client's JSON message, whose tag must be
-// [wire.Account] or [wire.Realm]. An error refuses the request; see [wire.Refusal].
-func Handle[M wire.Message](m *Module, handle func(s *gateway.Session, message *M) error) {
-	var zero M
-	switch row, err := m.Rules.Table().Add(zero); {
-	case err != nil:
-		m.Config.Fault(err)
-	case row.Tag != wire.Account && row.Tag != wire.Realm || row.Packed:
-		m.Rules.Fail("message %v is handled in a module, so it must be JSON, with the tag wire.Account or wire.Realm", row.Type)
-	case m.inlets[row.Op] != nil:
-		m.Rules.Fail("message %v already has a handler", row.Type)
-	default:
-		m.inlets[row.Op] = inlet{m, func(s *gateway.Session, input *gateway.Input) error { return handle(s, input.Message.(*M)) }}
+		m.owner.local.Push(job{m, func() { done(answer, err) }, life, culprit})
+	})
+	if len(m.receivers[reflect.TypeFor[Q]()]) == 0 {
+		m.owner.requests.Finish(id, nil, ErrNoAnswerer)
+	} else if !m.route(m.owner, node, letter{Message: question, Node: m.Node, Asker: m.name, Request: id}) {
+		m.owner.requests.Finish(id, nil, owner.ErrTimeout)
 	}
 }

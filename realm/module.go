@@ -5,75 +5,141 @@ import (
 	"sync"
 	"time"
 
-	"github.com/tickhold/tickhold/gateway"
 	"github.com/tickhold/tickhold/gateway/wire"
 	"github.com/tickhold/tickhold/owner"
+	"github.com/tickhold/tickhold/save"
 )
 
 // Module is one part of the realm. Its handlers run one at a time and must not
 // block. Apart from [Module.Do] and [Module.DoFor], call it only from them.
+//
+// A handler that panics ends the session that asked for it, and the records that
+// it had touched go back to their last save. After repeated faults the module starts afresh.
 type Module struct {
 	*Realm
 	Log *slog.Logger
 
 	name    string
 	owner   *moduleOwner
-	faults  owner.FaultLimit
 	onStart []func()
 	onStop  []func(done func())
-	onFault []func(repeated bool)
+	onEnd   []func()
+
+	running bool
+	life    uint64 // counts its starts
+	faults  owner.FaultLimit
+	culprit Client
+	touched []touchable
 }
 
-// OnStart runs when the node starts.
+// touchable is a record that the running job may have changed.
+type touchable interface {
+	publish()
+	abandon()
+}
+
+// OnStart runs each time that the module starts. Its timers, requests and records from before are gone by then.
 func (m *Module) OnStart(start func()) { m.onStart = append(m.onStart, start) }
 
 // OnStop runs at shutdown, which goes on once it has called done.
 func (m *Module) OnStop(stop func(done func())) { m.onStop = append(m.onStop, stop) }
-
-// OnFault runs after one of the module's handlers has panicked. Repeated says
-// that the limit on faults has been reached, and the module should start afresh.
-func (m *Module) OnFault(mend func(repeated bool)) { m.onFault = append(m.onFault, mend) }
 
 // Now returns the time of this step.
 func (m *Module) Now() owner.Time { return m.owner.now }
 
 // After runs work later.
 func (m *Module) After(delay time.Duration, work func()) owner.TimerID {
-	return m.owner.wheel.Add(m.Now().Add(delay), job{module: m, run: work})
+	return m.owner.wheel.Add(m.Now().Add(delay), job{module: m, run: work, life: m.life})
 }
 
 // Cancel stops a timer.
 func (m *Module) Cancel(timer owner.TimerID) { m.owner.wheel.Cancel(timer) }
 
-// Do runs work on the module's owner. It is how the result of a store call or
-// of other slow work comes back, and is safe on any goroutine.
-func (m *Module) Do(work func()) { m.DoFor(nil, work) }
+// Soon runs work as a job of its own, straight after the owner's current one.
+func (m *Module) Soon(work func()) { m.owner.local.Push(job{module: m, run: work, life: m.life}) }
 
-// DoFor is [Module.Do] for work that a session asked for. A panic ends that session.
-func (m *Module) DoFor(s *gateway.Session, work func()) { m.owner.post(job{m, work, s}, true) }
+// Later returns a function that brings the result of slow work back to the
+// module, from any goroutine. The result is dropped if the module has started afresh.
+func (m *Module) Later() func(work func()) {
+	life, culprit := m.life, m.culprit
+	return func(work func()) { m.owner.post(job{m, work, life, culprit}, true) }
+}
+
+// Do runs work on the module's owner. It is safe on any goroutine.
+func (m *Module) Do(work func()) { m.DoFor(Client{}, work) }
+
+// DoFor is [Module.Do] for work that a client asked for. A panic ends its session.
+func (m *Module) DoFor(from Client, work func()) {
+	m.owner.post(job{module: m, run: work, culprit: from}, true)
+}
+
+// Lookup finds the record that a unique name means, or gives [save.ErrNotFound].
+func (m *Module) Lookup(name string, done func(save.Key, error)) {
+	later := m.Later()
+	m.Saves.Lookup(name, func(key save.Key, err error) { later(func() { done(key, err) }) })
+}
+
+// Read reads records without claiming them.
+func (m *Module) Read(keys []save.Key, done func([]save.Record, error)) {
+	later := m.Later()
+	m.Saves.Read(keys, func(records []save.Record, err error) { later(func() { done(records, err) }) })
+}
+
+func (m *Module) begin() {
+	settings := &m.Config.Maps
+	m.running, m.faults = true, owner.FaultLimit{Max: settings.MaxFaults, Window: settings.FaultWindow.Duration}
+	m.life++
+	for _, start := range m.onStart {
+		m.Soon(start)
+	}
+}
+
+func (m *Module) end() {
+	m.running = false
+	for _, end := range m.onEnd {
+		end()
+	}
+}
 
 func (m *Module) run(j job) (clean bool) {
-	fault := owner.Try(j.run)
+	m.culprit = j.culprit
+	fault := owner.Try(func() {
+		j.run()
+		for i := 0; i < len(m.touched); i++ {
+			m.touched[i].publish()
+		}
+	})
+	touched := m.touched
+	m.touched, m.culprit = m.touched[:0], Client{}
+	defer clear(touched)
 	if fault == nil {
 		return true
 	}
 	fault.Log(m.Log, m.name)
 	m.owner.faults.Add(1)
-	if j.culprit != nil {
-		j.culprit.End(wire.ClosedFault, wire.ErrServerFault.Error())
+	for _, record := range touched {
+		record.abandon()
 	}
-	repeated := m.faults.Count(m.Now())
-	for _, mend := range m.onFault {
-		if fault := owner.Try(func() { mend(repeated) }); fault != nil {
-			fault.Log(m.Log, m.name)
-		}
+	if j.culprit.Session != 0 {
+		m.End(j.culprit, wire.ClosedFault, wire.ErrServerFault.Error())
+	}
+	if m.faults.Count(m.Now()) && !m.owner.perNode {
+		m.Log.Error("starting a module afresh after repeated faults")
+		m.end()
+		// A pause, so that a module that panics as it starts cannot spin.
+		life := m.life
+		m.owner.wheel.Add(m.Now().Add(time.Second), job{run: func() {
+			if m.life == life && m.owner.leading.Load() {
+				m.begin()
+			}
+		}})
 	}
 	return false
 }
 
 func (m *Module) stop(stop func(done func()), next func()) {
 	done := sync.OnceFunc(next)
-	if !m.run(job{run: func() { stop(done) }}) {
+	if !m.running || !m.run(job{run: func() { stop(done) }}) {
 		done()
 	}
 }

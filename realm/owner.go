@@ -2,27 +2,33 @@ package realm
 
 import (
 	"context"
+	"reflect"
 	"runtime/pprof"
 	"sync/atomic"
 
-	"github.com/tickhold/tickhold/gateway"
 	"github.com/tickhold/tickhold/owner"
 )
 
 // inboxLimit bounds the ordinary messages that wait for one owner.
 const inboxLimit = 1 << 16
 
-// job is one piece of a module's work.
+// job is one piece of work on an owner.
 type job struct {
-	module *Module
+	module *Module // nil for the owner's own work
 	run    func()
-	// culprit is the session that asked for it, and loses its connection if it panics.
-	culprit *gateway.Session
+	// life, if not 0, is the start of the module that the job belongs to. It is dropped after the next.
+	life uint64
+	// culprit asked for the work, and loses its session if that panics.
+	culprit Client
 }
 
 // moduleOwner runs the modules that share it.
 type moduleOwner struct {
-	name     string
+	name    string
+	perNode bool
+	modules []*Module
+	shared  map[reflect.Type]any
+
 	inbox    *owner.Inbox[job]
 	local    owner.Ring[job] // messages between its own modules, which need no lock
 	task     *owner.Task
@@ -30,20 +36,39 @@ type moduleOwner struct {
 	requests *owner.Requests
 	labels   context.Context
 	now      owner.Time
+	leading  atomic.Bool
 
 	faults, dropped atomic.Uint64
 }
 
-func newOwner(name string) *moduleOwner {
-	return &moduleOwner{name: name, inbox: owner.NewInbox[job](inboxLimit)}
+func newOwner(name string, perNode bool) *moduleOwner {
+	return &moduleOwner{name: name, perNode: perNode, shared: map[reflect.Type]any{}, inbox: owner.NewInbox[job](inboxLimit)}
 }
 
-func (o *moduleOwner) start(env Env) {
+func (o *moduleOwner) prepare(env Env) {
 	o.now = env.Clock.Now()
 	o.wheel, o.requests = owner.NewWheel[job](o.now), owner.NewRequests(o.now)
 	o.labels = pprof.WithLabels(context.Background(), pprof.Labels("owner", o.name))
 	o.task = env.Schedule(o.name, o)
 }
+
+// lead starts the owner's modules afresh, or has them drop all that they hold.
+func (o *moduleOwner) lead(here bool) {
+	if o.leading.Load() == here {
+		return
+	}
+	o.control(func() {
+		for _, m := range o.modules {
+			m.end()
+		}
+		for i := 0; here && i < len(o.modules); i++ {
+			o.modules[i].begin()
+		}
+	})
+	o.leading.Store(here)
+}
+
+func (o *moduleOwner) control(work func()) { o.post(job{run: work}, true) }
 
 func (o *moduleOwner) post(j job, urgent bool) bool {
 	push := o.inbox.Push
@@ -64,21 +89,37 @@ func (o *moduleOwner) post(j job, urgent bool) bool {
 func (o *moduleOwner) Step(now owner.Time) owner.Time {
 	pprof.SetGoroutineLabels(o.labels)
 	o.now = now
-	o.requests.Expire(now)
-	o.runLocal()
+	o.run(job{run: func() { o.requests.Expire(now) }})
 	for _, j := range o.inbox.Take() {
-		j.module.run(j)
-		o.runLocal()
+		o.run(j)
 	}
 	for _, j, ok := o.wheel.Pop(now); ok; _, j, ok = o.wheel.Pop(now) {
-		j.module.run(j)
-		o.runLocal()
+		o.run(j)
 	}
 	return min(o.wheel.Next(), o.requests.Next())
 }
 
-func (o *moduleOwner) runLocal() {
-	for j, ok := o.local.Pop(); ok; j, ok = o.local.Pop() {
-		j.module.run(j)
+// run runs a job, and then all that it has sent to the owner's own modules.
+func (o *moduleOwner) run(j job) {
+	for more := true; more; j, more = o.local.Pop() {
+		switch m := j.module; {
+		case m == nil:
+			j.run()
+		case m.running && (j.life == 0 || j.life == m.life):
+			m.run(j)
+		}
 	}
+}
+
+// PerOwner returns the one T of the module's owner, and builds it on first use
+// with a module of its own there. It lets the modules of one goroutine share a read-only copy of something.
+func PerOwner[T any](m *Module, name string, build func(*Module) *T) *T {
+	typ, o := reflect.TypeFor[T](), m.owner
+	if o.shared[typ] == nil {
+		companion := m.add(name+"@"+o.name, o.name, o.perNode)
+		// It starts first, so that the others find it ready.
+		o.modules = append([]*Module{companion}, o.modules[:len(o.modules)-1]...)
+		o.shared[typ] = build(companion)
+	}
+	return o.shared[typ].(*T)
 }

@@ -24,7 +24,7 @@ func installVisits(r *ecs.Rules) {
 func (p *Player) OnMap(run func(*ecs.Map, *ecs.Player)) {
 	r, ran := p.realm, false
 	r.t.Helper()
-	r.Node.Realm().Post(core.ToCharacter{Character: p.Character, Message: visit(func(m *ecs.Map, player *ecs.Player) {
+	r.Node.Realm().Post(realm.ForMap{Character: p.Character, Message: visit(func(m *ecs.Map, player *ecs.Player) {
 		ran = true
 		run(m, player)
 	})})

@@ -14,6 +14,7 @@ import (
 	"io/fs"
 	"log/slog"
 	"math/rand/v2"
+	"os"
 	"time"
 
 	"github.com/tickhold/tickhold"
@@ -44,8 +45,9 @@ type Options struct {
 	// Files holds a game's content, and its tickhold.toml unless Config is set.
 	Files fs.FS
 	// Edit changes the config after it is loaded, to give a world terrain that is built in code, say.
-	Edit      func(*configs.Config)
-	Features  tickhold.Features
+	Edit     func(*configs.Config)
+	Features tickhold.Features
+	// Placement is [Apart] to show that modules work on different nodes.
 	Placement realm.Placement
 	Seed      uint64
 	// AllowErrors keeps a logged error, such as a recovered panic, from failing the test.
@@ -53,6 +55,10 @@ type Options struct {
 	// OnTick, if set, gets every tick's report.
 	OnTick func(world string, report *ecs.TickReport)
 }
+
+// Apart is the placement that gives every module an owner of its own. The kit
+// then encodes every message between them. The variable TICKHOLD_TEST_APART makes it the default.
+func Apart() realm.Placement { return realm.Placement{"*": "*"} }
 
 // Realm is one node and its store.
 type Realm struct {
@@ -82,6 +88,9 @@ func New(t T, options Options) *Realm {
 	r := &Realm{
 		Options: options, Clock: &owner.ManualClock{}, Store: memstore.New(),
 		t: t, random: rand.NewChaCha8(seed), log: &logBook{}, trace: sha256.New(),
+	}
+	if options.Placement == nil && os.Getenv("TICKHOLD_TEST_APART") != "" {
+		r.Options.Placement = Apart()
 	}
 	r.Clock.Set(epoch)
 	r.Store.SetClock(r.Clock)
@@ -117,7 +126,7 @@ func (r *Realm) boot() {
 		options.Features = tickhold.BuiltIn()
 	}
 	options.Features = options.Features.With(tickhold.Feature{Name: "testkit", Map: installVisits, Realm: func(modules *realm.Realm) {
-		r.module = modules.Module("testkit")
+		r.module = modules.NodeModule("testkit")
 	}})
 	var err error
 	if r.Node, err = Build(options, slog.New(slog.NewTextHandler(r.log, nil))); err != nil {
@@ -126,6 +135,7 @@ func (r *Realm) boot() {
 	r.maps, r.owners, r.saving = owner.NewScheduler(r.Clock), owner.NewScheduler(r.Clock), owner.NewScheduler(r.Clock)
 	edge := tickhold.Edge{
 		Clock: r.Clock, Random: r.random, Store: r.Store, Maps: r.maps, Saving: r.saving, Schedule: r.owners.Add, Inline: true,
+		EncodeAll: options.Placement["*"] == "*",
 	}
 	if options.OnTick != nil {
 		edge.Observe = func(world string) func(*ecs.TickReport) {

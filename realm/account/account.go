@@ -73,7 +73,7 @@ type Accounts struct {
 func Install(r *realm.Realm) *Accounts {
 	return ecs.Once(r.Rules, func() *Accounts {
 		m := &Accounts{
-			mod: r.Module("account"), held: map[string]*account{}, byToken: map[string]*account{},
+			mod: r.NodeModule("account"), held: map[string]*account{}, byToken: map[string]*account{},
 			claiming: map[string]attempt{}, loggingIn: map[uint64]bool{},
 		}
 		m.hashes.Workers, m.hashes.Queue = r.Config.Accounts.HashWorkers, r.Config.Accounts.HashQueue
@@ -82,8 +82,8 @@ func Install(r *realm.Realm) *Accounts {
 		r.Rules.Sends(wire.LoggedIn{}, wire.PasswordAdded{}, wire.CharacterList{}, wire.CharacterCreated{}, wire.CharacterDeleted{})
 		publishFactions(r)
 		realm.Receive(m.mod, m.detached)
-		realm.Handle(m.mod, m.resume)
-		realm.Handle(m.mod, func(s *gateway.Session, _ *wire.Quit) error {
+		realm.HandleSession(m.mod, m.resume)
+		realm.HandleSession(m.mod, func(s *gateway.Session, _ *wire.Quit) error {
 			s.End(wire.ClosedQuit, "You have logged out.")
 			return nil
 		})
@@ -111,7 +111,7 @@ type turn struct {
 }
 
 func handleInTurn[M wire.Message](m *Accounts, handle func(turn, *M) error) {
-	realm.Handle(m.mod, func(s *gateway.Session, message *M) error {
+	realm.HandleSession(m.mod, func(s *gateway.Session, message *M) error {
 		a := m.held[s.Account()]
 		switch {
 		case a == nil || a.session != s:
@@ -138,7 +138,7 @@ func handleInTurn[M wire.Message](m *Accounts, handle func(turn, *M) error) {
 func (t turn) await() func(step func() error) {
 	t.running++
 	return func(step func() error) {
-		t.module.mod.DoFor(t.from, func() {
+		t.module.mod.DoFor(t.module.mod.ClientOf(t.from), func() {
 			defer func() {
 				t.running--
 				t.module.advance(t.account)

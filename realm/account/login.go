@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
-	"strings"
 
 	"github.com/tickhold/tickhold/gateway"
 	"github.com/tickhold/tickhold/gateway/wire"
@@ -31,7 +30,7 @@ type attempt struct {
 }
 
 func handleLogin[M wire.Message](m *Accounts, handle func(attempt, *M) error) {
-	realm.Handle(m.mod, func(s *gateway.Session, message *M) error {
+	realm.HandleSession(m.mod, func(s *gateway.Session, message *M) error {
 		switch {
 		case m.stopped != nil:
 			return errStopping
@@ -49,7 +48,7 @@ func handleLogin[M wire.Message](m *Accounts, handle func(attempt, *M) error) {
 
 // then goes on with the login on the module's owner, unless err has ended it.
 func (login attempt) then(err error, step func() error) {
-	login.module.mod.DoFor(login.session, func() {
+	login.module.mod.DoFor(login.module.mod.ClientOf(login.session), func() {
 		if err == nil {
 			err = step()
 		}
@@ -65,8 +64,6 @@ func (login attempt) end(err error) {
 	}
 	login.module.finishStop()
 }
-
-func idOf(key save.Key) string { return strings.TrimPrefix(string(key), string(realm.AccountKey(""))) }
 
 func loginName(name string) string { return "account/" + names.Key(name) }
 
@@ -93,7 +90,7 @@ func (m *Accounts) findGuest(login attempt, name string) {
 				})
 			}
 			if err == nil {
-				m.enter(login, idOf(key))
+				m.enter(login, realm.IDOf(key))
 			}
 			return err
 		})
@@ -161,7 +158,7 @@ func (m *Accounts) verify(login attempt, password string, record save.Record) er
 			if !right {
 				return errWrongLogin
 			}
-			m.enter(login, idOf(record.Key))
+			m.enter(login, realm.IDOf(record.Key))
 			return nil
 		})
 	})

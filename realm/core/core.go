@@ -3,12 +3,15 @@
 package core
 
 import (
+	"maps"
+	"slices"
 	"sync/atomic"
 
 	"github.com/tickhold/tickhold/ecs"
 	"github.com/tickhold/tickhold/gateway"
 	"github.com/tickhold/tickhold/gateway/wire"
 	"github.com/tickhold/tickhold/realm"
+	"github.com/tickhold/tickhold/save"
 	"github.com/tickhold/tickhold/systems/positions"
 )
 
@@ -28,19 +31,24 @@ type SessionEnded struct{ Session *gateway.Session }
 type SessionResumed struct{ Session *gateway.Session }
 
 // Departed tells other modules that a character has left the world.
-type Departed struct{ Character string }
-
-// ToCharacter carries a message to the map that holds a character; see [ecs.Receive].
-type ToCharacter struct {
+type Departed struct {
 	Character string
-	Message   any
+	Node      save.BootID
 }
+
+// NodeGone tells them that all the characters of a node have.
+type NodeGone struct{ Node save.BootID }
+
+// RollCall has every map announce its characters again, for a module that has started afresh.
+type RollCall struct{}
 
 // These change who holds a character, so they take the lane that is never full.
 func (Select) Urgent()         {}
 func (SessionEnded) Urgent()   {}
 func (SessionResumed) Urgent() {}
 func (Departed) Urgent()       {}
+func (NodeGone) Urgent()       {}
+func (RollCall) Urgent()       {}
 
 // Core is the module.
 type Core struct {
@@ -57,6 +65,8 @@ type Core struct {
 	lastMap   ecs.MapID
 	stopped   func() // set once shutdown has begun
 
+	farewells []func(character string, who ecs.Identity) save.Parcel
+
 	openMaps, inWorld atomic.Int64
 }
 
@@ -64,13 +74,14 @@ type Core struct {
 func Install(r *realm.Realm) *Core {
 	return ecs.Once(r.Rules, func() *Core {
 		c := &Core{
-			mod: r.Module("core"), place: positions.Install(r.Rules).Place,
+			mod: r.NodeModule("core"), place: positions.Install(r.Rules).Place,
 			visits: map[string]*visit{}, bySession: map[uint64]*visit{},
 			maps: map[ecs.MapID]*hosted{}, copies: map[string][]*hosted{},
 			instances: map[string]*hosted{}, byKey: map[instanceKey]*hosted{},
 		}
 		c.publishWorlds(r)
 		c.mod.OnStart(c.prewarm)
+		c.mod.OnStart(c.watchOffers)
 		c.mod.OnStop(c.stop)
 		realm.Receive(c.mod, c.selected)
 		realm.Receive(c.mod, c.sessionEnded)
@@ -79,9 +90,14 @@ func Install(r *realm.Realm) *Core {
 		realm.Receive(c.mod, c.returned)
 		realm.Receive(c.mod, c.seatWanted)
 		realm.Receive(c.mod, c.mapStopped)
-		realm.Receive(c.mod, func(m ToCharacter) {
+		realm.Receive(c.mod, func(m realm.ForMap) {
 			if v := c.visits[m.Character]; v != nil && v.on != nil {
 				v.on.Tell(m.Character, m.Message)
+			}
+		})
+		realm.Receive(c.mod, func(RollCall) {
+			for _, id := range slices.Sorted(maps.Keys(c.maps)) {
+				c.maps[id].RollCall()
 			}
 		})
 		realm.Answer(c.mod, c.erase)
@@ -90,7 +106,7 @@ func Install(r *realm.Realm) *Core {
 }
 
 // Counts returns how many maps are open and how many characters are on them. It is safe on any goroutine.
-func (c *Core) Counts() (maps, characters int) { return int(c.openMaps.Load()), int(c.inWorld.Load()) }
+func (c *Core) Counts() (open, characters int) { return int(c.openMaps.Load()), int(c.inWorld.Load()) }
 
 func (c *Core) publishWorlds(r *realm.Realm) {
 	type worldInfo struct {

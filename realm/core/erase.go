@@ -3,7 +3,9 @@ package core
 import (
 	"errors"
 
+	"github.com/tickhold/tickhold/ecs"
 	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/owner"
 	"github.com/tickhold/tickhold/realm"
 	"github.com/tickhold/tickhold/realm/names"
 	"github.com/tickhold/tickhold/save"
@@ -19,6 +21,11 @@ type Erased struct{}
 
 // NameOf returns the store's unique name for a character's name, in any spelling.
 func NameOf(name string) string { return "character/" + names.Key(name) }
+
+// OnErase has a parcel sent with the commit that deletes a character, to tell a module. Make must touch no module's state.
+func (c *Core) OnErase(make func(character string, who ecs.Identity) save.Parcel) {
+	c.farewells = append(c.farewells, make)
+}
 
 func (c *Core) erase(m Erase, reply func(Erased, error)) {
 	if c.visits[m.Character] != nil {
@@ -41,12 +48,18 @@ func (c *Core) erase(m Erase, reply func(Erased, error)) {
 			done(err)
 			return
 		}
-		if change, err := c.tombstone(record); err != nil {
-			done(err)
-		} else {
-			handle.Commit(change, done)
-		}
-		handle.Release(nil)
+		c.mod.Do(func() {
+			defer handle.Release(nil)
+			change, err := save.Change{}, wire.ErrServerFault
+			if fault := owner.Try(func() { change, err = c.tombstone(record) }); fault != nil {
+				fault.Log(c.mod.Log, "deleting a character")
+			}
+			if err != nil {
+				done(err)
+			} else {
+				handle.Commit(change, done)
+			}
+		})
 	})
 }
 
@@ -57,7 +70,12 @@ func (c *Core) tombstone(record save.Record) (save.Change, error) {
 	if err != nil {
 		return save.Change{}, err
 	}
+	change := save.Change{FreeNames: []save.Name{{Name: NameOf(who.Name), Key: record.Key}}}
+	for i := 0; !who.Deleted && i < len(c.farewells); i++ {
+		change.Send = append(change.Send, c.farewells[i](realm.IDOf(record.Key), who))
+	}
 	who.Deleted = true
 	section, err := format.Encode(who)
-	return save.Change{Sections: []save.Section{section}, FreeNames: []save.Name{{Name: NameOf(who.Name), Key: record.Key}}}, err
+	change.Sections = []save.Section{section}
+	return change, err
 }

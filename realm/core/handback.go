@@ -67,7 +67,7 @@ func (c *Core) finish(v *visit) {
 	delete(c.visits, v.character)
 	c.freeSeat(v.next)
 	if v.announced {
-		c.mod.Send(Departed{v.character})
+		c.mod.Send(Departed{v.character, c.mod.Node})
 	}
 	if v.session != nil {
 		c.part(v.session, v)

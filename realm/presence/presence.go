@@ -1,24 +1,20 @@
-// Package presence is the module that keeps the location record of each character in the world.
+// Package presence keeps the location record of each character in the world. A module reads them with [Follow].
 package presence
 
-import (
-	"github.com/tickhold/tickhold/realm"
-	"github.com/tickhold/tickhold/realm/core"
-	"github.com/tickhold/tickhold/systems/positions"
-)
+import "github.com/tickhold/tickhold/realm"
 
-// Where asks for a character's [positions.Location]. It is empty for one that is not in the world.
+// Where asks for a character's [Location]. It is empty for one that is not in the world.
 type Where struct{ Character string }
 
 // Install adds the module to the realm.
 func Install(r *realm.Realm) {
-	mod, locations := r.Module("presence"), map[string]positions.Location{}
-	realm.Receive(mod, func(m positions.Located) { locations[m.Character] = m.Location })
-	realm.Receive(mod, func(m positions.ZoneChanged) {
-		if locations[m.Character].Map == m.Map {
-			locations[m.Character] = m.Location
+	mod := r.Module("presence")
+	roster := Follow(mod)
+	realm.Answer(mod, func(m Where, reply func(Location, error)) {
+		var location Location
+		if found := roster.Character(m.Character); found != nil {
+			location = *found
 		}
+		reply(location, nil)
 	})
-	realm.Receive(mod, func(m core.Departed) { delete(locations, m.Character) })
-	realm.Answer(mod, func(m Where, reply func(positions.Location, error)) { reply(locations[m.Character], nil) })
 }

@@ -29,13 +29,16 @@ type Place struct {
 	Origin   Spot   `json:"origin,omitzero"`
 }
 
-// Location is the record that maps feed the realm.
+// Location is the record that maps feed the realm. It is also the hook in which other seams fill in their fields.
 type Location struct {
-	Character string
-	ecs.Identity
+	ecs.Client
+	Name, Faction string
 	Server, World string
-	Map           ecs.MapID
+	Map           ecs.MapID // on the client's node
+	Copy          int
+	Instance      string
 	Zone          uint32
+	Level         int
 }
 
 // Located tells the realm where a character has arrived.
@@ -44,8 +47,8 @@ type Located struct{ Location }
 // Urgent puts the message on the lane that is never full.
 func (Located) Urgent() {}
 
-// ZoneChanged tells the realm that a character is in another zone of its map.
-type ZoneChanged struct{ Location }
+// Relocated tells the realm that the record of a character has changed while it stayed on its map.
+type Relocated struct{ Location }
 
 // ZoneEntered is the map's event for a client's word that it is in a zone.
 type ZoneEntered struct {
@@ -61,7 +64,7 @@ func (s *Positions) installPlace(r *ecs.Rules) {
 		return nil
 	})
 	r.OnDescribe(func(stored *ecs.Stored, character *wire.Character) { character.World = s.Place.Of(stored).World })
-	r.OnEnter("location", func(m *ecs.Map, p *ecs.Player) { m.Post(Located{s.Location(m, p)}) })
+	r.OnAnnounce("location", func(m *ecs.Map, p *ecs.Player) { m.Post(Located{s.Location(m, p)}) })
 	ecs.Handle(r, func(m *ecs.Map, p *ecs.Player, ready *wire.WorldReady) error {
 		p.Ready = true
 		s.enterZone(m, p, ready.Zone)
@@ -75,8 +78,15 @@ func (s *Positions) installPlace(r *ecs.Rules) {
 
 // Location returns a player's location record.
 func (s *Positions) Location(m *ecs.Map, p *ecs.Player) Location {
-	return Location{p.Character, *p.Identity(), m.Server, m.World.Name, m.ID, s.Place.Of(p.Stored).Zone}
+	who := p.Identity()
+	return s.location.Run(m, Location{
+		Client: p.Client(), Name: who.Name, Faction: who.Faction,
+		Server: m.Server, World: m.World.Name, Map: m.ID, Copy: m.Copy, Instance: m.Instance, Zone: s.Place.Of(p.Stored).Zone,
+	})
 }
+
+// Report sends the realm a player's location record, after one of its fields has changed.
+func (s *Positions) Report(m *ecs.Map, p *ecs.Player) { m.Post(Relocated{s.Location(m, p)}) }
 
 func (s *Positions) restore(m *ecs.Map, p *ecs.Player, place *Place) {
 	layout := m.World.Layout
@@ -108,6 +118,6 @@ func (s *Positions) enterZone(m *ecs.Map, p *ecs.Player, zone uint32) {
 	s.zoneEntered.Emit(m, ZoneEntered{p.Entity, zone})
 	if place := s.Place.Of(p.Stored); place.Zone != zone {
 		place.Zone = zone
-		m.Post(ZoneChanged{s.Location(m, p)})
+		s.Report(m, p)
 	}
 }

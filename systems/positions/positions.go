@@ -39,6 +39,7 @@ type Positions struct {
 	Place *ecs.Section[Place]
 
 	departure    *ecs.Hook[Departure]
+	location     *ecs.Hook[Location]
 	rules        *ecs.Rules
 	mover        *ecs.Component[mover]
 	pace         *ecs.Component[pace]
@@ -55,6 +56,7 @@ func Install(r *ecs.Rules) *Positions {
 		s := &Positions{
 			Position:    ecs.NewComponent[Position](r),
 			departure:   ecs.NewHook[Departure](r),
+			location:    ecs.NewHook[Location](r),
 			rules:       r,
 			mover:       ecs.NewComponent[mover](r),
 			pace:        ecs.NewComponent[pace](r),

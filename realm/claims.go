@@ -1,0 +1,107 @@
+package realm
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/save"
+)
+
+func (rs *Records[T]) parcelsWait(key save.Key) {
+	if id, ours := strings.CutPrefix(string(key), rs.spec.Prefix+"/"); ours && rs.mod.owner.leading.Load() {
+		rs.mod.Do(func() {
+			if _, loading := rs.loading[id]; !loading && rs.held[id] == nil && rs.stopped == nil {
+				rs.loading[id] = nil
+				rs.claim(id, true)
+			}
+		})
+	}
+}
+
+func (rs *Records[T]) claim(id string, create bool) {
+	if create {
+		rs.mod.Saves.ClaimOrCreate(rs.Key(id), rs.landing(id))
+	} else {
+		rs.mod.Saves.Claim(rs.Key(id), rs.landing(id))
+	}
+}
+
+func (rs *Records[T]) wait(id string, work func(*Record[T], error)) {
+	rs.loading[id] = append(rs.loading[id], waiter[T]{rs.mod.culprit, work})
+}
+
+// landing returns the callback of a claim. It frees the record even if the module has started afresh since.
+func (rs *Records[T]) landing(id string) func(*save.Handle, save.Record, error) {
+	m, life := rs.mod, rs.mod.life
+	return func(handle *save.Handle, stored save.Record, err error) {
+		m.owner.control(func() {
+			current := m.running && m.life == life
+			if current && err == nil && !m.run(job{run: func() { err = rs.hold(id, handle, stored) }}) {
+				err = wire.ErrServerFault
+			}
+			if handle != nil && (!current || err != nil) {
+				handle.Abandon()
+			}
+			if errors.Is(err, save.ErrNotFound) {
+				err = ErrNoRecord
+			}
+			if current {
+				rs.resume(id, err)
+			}
+		})
+	}
+}
+
+func (rs *Records[T]) resume(id string, err error) {
+	waiting := rs.loading[id]
+	delete(rs.loading, id)
+	for i := 0; i < len(waiting) && rs.mod.running; i++ {
+		rs.mod.run(job{culprit: waiting[i].culprit, run: func() {
+			if err != nil {
+				waiting[i].work(nil, err)
+			} else {
+				rs.With(id, waiting[i].work)
+			}
+		}})
+	}
+	if rec := rs.held[id]; rec != nil && rs.stopped != nil {
+		rec.release()
+	}
+	rs.finishStop()
+}
+
+func (rs *Records[T]) hold(id string, handle *save.Handle, stored save.Record) error {
+	value, found, err := rs.spec.Format.Decode(stored)
+	if err != nil {
+		return err
+	}
+	m := rs.mod
+	rec := &Record[T]{ID: id, Value: value, set: rs, handle: handle, missing: !found && !rs.spec.Implicit}
+	rs.held[id] = rec
+	if rec.touch(); rs.spec.Load != nil && !rec.missing {
+		if err := rs.spec.Load(rec, stored); err != nil {
+			rec.abandon()
+			return err
+		}
+	}
+	rec.watchIdle()
+	handle.Notify(func(notice save.Notice) { m.Do(func() { rec.notice(notice) }) })
+	return nil
+}
+
+func (rs *Records[T]) stop(done func()) {
+	rs.stopped = done
+	for _, id := range slices.Sorted(maps.Keys(rs.held)) {
+		rs.held[id].release()
+	}
+	rs.finishStop()
+}
+
+func (rs *Records[T]) finishStop() {
+	if rs.stopped != nil && len(rs.loading) == 0 {
+		rs.stopped()
+	}
+}

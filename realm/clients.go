@@ -1,0 +1,121 @@
+package realm
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/tickhold/tickhold/ecs"
+	"github.com/tickhold/tickhold/gateway"
+	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/save"
+)
+
+// Client is the address of a session on any node.
+type Client = ecs.Client
+
+// ClientOf returns the address of one of this node's sessions.
+func (r *Realm) ClientOf(s *gateway.Session) Client {
+	return Client{Node: r.Node, Session: s.ID(), Account: s.Account(), Character: s.Character()}
+}
+
+type inlet func(from *gateway.Session, message any) bool
+
+func (in inlet) Deliver(from *gateway.Session, _ *wire.Row, input *gateway.Input) bool {
+	return in(from, input.Message)
+}
+
+func addInlet[M wire.Message](m *Module, in inlet) {
+	var zero M
+	switch row, err := m.Rules.Table().Add(zero); {
+	case err != nil:
+		m.Config.Fault(err)
+	case row.Tag != wire.Account && row.Tag != wire.Realm || row.Packed:
+		m.Rules.Fail("message %v is handled in a module, so it must be JSON, with the tag wire.Account or wire.Realm", row.Type)
+	case m.inlets[row.Op] != nil:
+		m.Rules.Fail("message %v already has a handler", row.Type)
+	default:
+		m.inlets[row.Op] = in
+	}
+}
+
+// Handle registers the handler of a client's JSON message, whose tag must be
+// [wire.Realm]. An error refuses the request; see [wire.Refusal].
+func Handle[M wire.Message](m *Module, handle func(from Client, request M) error) {
+	m.receive(reflect.TypeFor[M](), func(l letter) {
+		request := l.Message.(M)
+		m.Refuse(l.From, request, handle(l.From, request))
+	})
+	addInlet[M](m, func(s *gateway.Session, message any) bool {
+		return m.route(nil, m.Node, letter{Message: *message.(*M), From: m.ClientOf(s)})
+	})
+}
+
+// HandleSession is [Handle] for a module that runs on every node, and so can be given the session itself.
+func HandleSession[M wire.Message](m *Module, handle func(s *gateway.Session, request *M) error) {
+	if !m.owner.perNode {
+		m.Rules.Fail("the module %q may run on another node than a session, so it must use Handle", m.name)
+	}
+	addInlet[M](m, func(s *gateway.Session, message any) bool {
+		return m.owner.post(job{module: m, culprit: m.ClientOf(s), run: func() {
+			request := message.(*M)
+			if err := handle(s, request); err != nil {
+				s.Refuse((*request).Spec().Op, err)
+			}
+		}}, false)
+	})
+}
+
+// Tell sends a client a message.
+func (m *Module) Tell(to Client, message wire.Message) { m.TellAll([]Client{to}, message) }
+
+// TellAll encodes a message once, and sends it to all the clients.
+func (m *Module) TellAll(clients []Client, message wire.Message) {
+	if len(clients) == 0 {
+		return
+	}
+	frames, err := wire.Append(nil, message)
+	if err != nil {
+		m.Log.Error("dropped a message to clients", "error", err)
+		return
+	}
+	var nodes []save.BootID
+	var sessions [][]uint64
+	for _, client := range clients {
+		i := slices.Index(nodes, client.Node)
+		if i < 0 {
+			i, nodes, sessions = len(nodes), append(nodes, client.Node), append(sessions, make([]uint64, 0, len(clients)))
+		}
+		sessions[i] = append(sessions[i], client.Session)
+	}
+	for i, node := range nodes {
+		if node != "" {
+			m.dispatch(node, Packet{Sessions: sessions[i], Frames: frames})
+		}
+	}
+}
+
+// Refuse ends a client's request with the error, as [Explain] puts it. It does nothing for a nil error.
+func (m *Module) Refuse(to Client, request wire.Message, why error) {
+	if why != nil {
+		m.Tell(to, gateway.RefusalOf(request.Spec().Op, Explain(why), m.Log))
+	}
+}
+
+// End closes a client's session with a reason.
+func (m *Module) End(client Client, code, reason string) {
+	if client.Node != "" {
+		m.dispatch(client.Node, Packet{Sessions: []uint64{client.Session}, End: &wire.Closed{Code: code, Reason: reason}})
+	}
+}
+
+func (r *Realm) reach(sessions []uint64, frames []byte, end *wire.Closed) {
+	for _, id := range sessions {
+		switch s := r.Gateway.Session(id); {
+		case s == nil:
+		case end != nil:
+			s.End(end.Code, end.Reason)
+		default:
+			s.Write(frames)
+		}
+	}
+}

@@ -1,0 +1,66 @@
+package core
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tickhold/tickhold/owner"
+	"github.com/tickhold/tickhold/realm"
+	"github.com/tickhold/tickhold/save"
+)
+
+// lookAgain is how often the parcels of a character at rest are read for offers, at most.
+const lookAgain = 15 * time.Second
+
+// watchOffers returns the offers that expire while their addressee is at rest.
+func (c *Core) watchOffers() {
+	looked := map[save.Key]owner.Time{}
+	var purge func()
+	purge = func() {
+		maps.DeleteFunc(looked, func(_ save.Key, at owner.Time) bool { return c.mod.Now().Sub(at) >= lookAgain })
+		if len(looked) > 0 {
+			c.mod.After(lookAgain, purge)
+		}
+	}
+	c.mod.Saves.OnParcelsAtRest(func(key save.Key) {
+		if !strings.HasPrefix(string(key), string(realm.CharacterKey(""))) {
+			return
+		}
+		c.mod.Do(func() {
+			if at, known := looked[key]; known && c.mod.Now().Sub(at) < lookAgain {
+				return
+			}
+			if len(looked) == 0 {
+				c.mod.After(lookAgain, purge)
+			}
+			looked[key] = c.mod.Now()
+			c.mod.Read([]save.Key{key}, c.lookAtOffers)
+		})
+	})
+}
+
+func (c *Core) lookAtOffers(records []save.Record, err error) {
+	if err != nil || !slices.ContainsFunc(records[0].Parcels, func(p save.Parcel) bool { return p.Expired(c.mod.Now()) }) {
+		return
+	}
+	record := records[0]
+	v := &visit{character: realm.IDOf(record.Key)}
+	if c.visits[v.character] != nil || c.stopped != nil {
+		return
+	}
+	c.visits[v.character] = v
+	c.mod.Saves.ClaimIfAtRest(record.Key, func(handle *save.Handle, _ save.Record, err error) {
+		c.mod.Do(func() {
+			if err == nil {
+				// The commit is refused, and harmlessly so, if someone has consumed one of them since they were read.
+				for _, parcel := range record.Parcels {
+					c.mod.Maps.Triage.Divert(handle, parcel, c.mod.Now())
+				}
+				handle.Release(nil)
+			}
+			c.finish(v)
+		})
+	})
+}

@@ -1,0 +1,130 @@
+package presence
+
+import (
+	"github.com/tickhold/tickhold/realm"
+	"github.com/tickhold/tickhold/realm/core"
+	"github.com/tickhold/tickhold/realm/names"
+	"github.com/tickhold/tickhold/systems/positions"
+)
+
+// Location is the record of one character in the world.
+type Location = positions.Location
+
+// Roster is a module's view of who is in the world, on any node. The modules of
+// one owner share a copy, which they only read.
+type Roster struct {
+	mod *realm.Module
+	*replica
+}
+
+type replica struct {
+	all                          []*entry
+	byCharacter, byName, account map[string]*entry
+	watchers                     []watcher
+}
+
+type entry struct {
+	Location
+	index   int
+	nameKey string
+}
+
+type watcher struct {
+	mod    *realm.Module
+	notify func(was, now *Location)
+}
+
+// Follow returns the roster for a module.
+func Follow(m *realm.Module) Roster {
+	return Roster{m, realm.PerOwner(m, "roster", func(keeper *realm.Module) *replica {
+		r := &replica{}
+		keeper.OnStart(func() {
+			r.all, r.byCharacter, r.byName, r.account = nil, map[string]*entry{}, map[string]*entry{}, map[string]*entry{}
+			keeper.SendTo("", core.RollCall{})
+		})
+		realm.Receive(keeper, func(m positions.Located) { r.put(m.Location) })
+		realm.Receive(keeper, func(m positions.Relocated) {
+			if e := r.byCharacter[m.Character]; e != nil && e.Client == m.Client && e.Map == m.Map {
+				r.put(m.Location)
+			}
+		})
+		realm.Receive(keeper, func(m core.Departed) {
+			// Its arrival on another node may have been heard of first.
+			if e := r.byCharacter[m.Character]; e != nil && e.Node == m.Node {
+				r.remove(e)
+			}
+		})
+		realm.Receive(keeper, func(m core.NodeGone) {
+			for i := len(r.all) - 1; i >= 0; i-- {
+				if r.all[i].Node == m.Node {
+					r.remove(r.all[i])
+				}
+			}
+		})
+		return r
+	})}
+}
+
+// OnChange runs after each change. Was is nil when a character has entered the
+// world, and now when it has left. A move between maps is one change; a move between nodes may be a departure and an arrival.
+func (r Roster) OnChange(notify func(was, now *Location)) {
+	r.watchers = append(r.watchers, watcher{r.mod, notify})
+}
+
+// Character returns the record of a character, or nil if it is not in the world. Do not keep or change it.
+func (r *replica) Character(id string) *Location { return r.byCharacter[id].location() }
+
+// Named is [Roster.Character] by name, in any spelling.
+func (r *replica) Named(name string) *Location { return r.byName[names.Key(name)].location() }
+
+// OfAccount returns the record of the character that an account is playing, or nil.
+func (r *replica) OfAccount(id string) *Location { return r.account[id].location() }
+
+// Len returns how many characters are in the world.
+func (r *replica) Len() int { return len(r.all) }
+
+// At returns one of them, by an index below Len. The order changes as characters leave.
+func (r *replica) At(index int) *Location { return r.all[index].location() }
+
+func (e *entry) location() *Location {
+	if e == nil {
+		return nil
+	}
+	return &e.Location
+}
+
+func (r *replica) put(now Location) {
+	var was *Location
+	e := r.byCharacter[now.Character]
+	switch {
+	case e == nil:
+		e = &entry{index: len(r.all), nameKey: names.Key(now.Name)}
+		r.all, r.byCharacter[now.Character], r.byName[e.nameKey] = append(r.all, e), e, e
+	case e.Location == now:
+		return
+	default:
+		was = new(e.Location)
+	}
+	e.Location, r.account[now.Account] = now, e
+	r.tell(was, &now)
+}
+
+func (r *replica) remove(e *entry) {
+	last := len(r.all) - 1
+	r.all[e.index], r.all[last].index = r.all[last], e.index
+	r.all[last], r.all = nil, r.all[:last]
+	delete(r.byCharacter, e.Character)
+	if r.byName[e.nameKey] == e {
+		delete(r.byName, e.nameKey)
+	}
+	if r.account[e.Account] == e {
+		delete(r.account, e.Account)
+	}
+	r.tell(&e.Location, nil)
+}
+
+func (r *replica) tell(was, now *Location) {
+	for _, w := range r.watchers {
+		w.mod.Soon(func() { w.notify(was, now) })
+	}
+}

@@ -1,0 +1,184 @@
+package realm
+
+import (
+	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/owner"
+	"github.com/tickhold/tickhold/save"
+)
+
+// Record is one that a module holds. All that a handler does to it is
+// committed together when the handler returns, or not at all if it panics.
+type Record[T any] struct {
+	ID    string
+	Value T
+
+	set     *Records[T]
+	handle  *save.Handle
+	missing bool // claimed only to send its parcels back
+	usedAt  owner.Time
+	timer   owner.TimerID
+
+	touched, dirty, staged, erase, gone bool
+	then                                []func()
+}
+
+// Key returns the record's key.
+func (r *Record[T]) Key() save.Key { return r.handle.Key() }
+
+// Save has Value stored. Send, Tally and a parcel's handler imply it.
+func (r *Record[T]) Save() { r.stage().dirty = true }
+
+// Send stages a parcel whose value the caller takes out of the record, and
+// returns its id. A request that would send value should be refused while Saves.Away().
+func (r *Record[T]) Send(parcel save.Parcel) string {
+	r.Save()
+	return r.handle.Send(parcel)
+}
+
+// Tally records value that was made or destroyed.
+func (r *Record[T]) Tally(of string, made, destroyed int64) {
+	r.Save()
+	r.handle.Tally(of, made, destroyed)
+}
+
+// Put stores a section besides Value's, so that a large record need not be written whole.
+func (r *Record[T]) Put(section save.Section) { r.stage().handle.Put(section) }
+
+// Drop removes such a section.
+func (r *Record[T]) Drop(section string) { r.stage().handle.Drop(section) }
+
+// Erase deletes the record. The value in it must have been sent on or destroyed.
+func (r *Record[T]) Erase() { r.stage().erase = true }
+
+// WhenSaved runs work once the record, as this handler leaves it, is in the store. If it never is, work never runs.
+func (r *Record[T]) WhenSaved(work func()) { r.then = append(r.stage().then, work) }
+
+// TellWhenSaved sends a client a message then.
+func (r *Record[T]) TellWhenSaved(to Client, message wire.Message) {
+	r.WhenSaved(func() { r.set.mod.Tell(to, message) })
+}
+
+// FreeNames frees unique names that mean this record, ahead of the handler's other changes.
+func (r *Record[T]) FreeNames(done func(error), names ...string) {
+	later := r.set.mod.Later()
+	r.handle.Commit(save.Change{FreeNames: namesOf(r.Key(), names)}, func(err error) { later(func() { done(err) }) })
+}
+
+func (r *Record[T]) touch() *Record[T] {
+	m := r.set.mod
+	if r.usedAt = m.Now(); !r.touched {
+		r.touched, m.touched = true, append(m.touched, r)
+	}
+	return r
+}
+
+func (r *Record[T]) stage() *Record[T] {
+	if r.gone {
+		panic("the record " + string(r.Key()) + " is no longer held: keep its id, and use With")
+	}
+	r.staged = true
+	return r.touch()
+}
+
+func (r *Record[T]) publish() {
+	if r.touched = false; !r.staged || r.gone {
+		return
+	}
+	if r.dirty && !r.erase && !r.missing {
+		section, err := r.set.spec.Format.Encode(r.Value)
+		if err != nil {
+			panic(err)
+		}
+		r.handle.Put(section)
+	}
+	var done func(error)
+	if then, later := r.then, r.set.mod.Later(); then != nil {
+		done = func(err error) {
+			for i := 0; err == nil && i < len(then); i++ {
+				later(then[i])
+			}
+		}
+	}
+	if r.staged, r.dirty, r.then = false, false, nil; r.erase {
+		r.handle.Erase(done)
+		r.forget()
+	} else {
+		r.handle.Save(done)
+	}
+}
+
+func (r *Record[T]) abandon() {
+	if r.touched = false; !r.gone {
+		r.handle.Abandon()
+		r.forget()
+	}
+}
+
+func (r *Record[T]) release() {
+	if r.missing {
+		r.handle.Erase(nil)
+	} else {
+		r.handle.Release(nil)
+	}
+	r.forget()
+}
+
+func (r *Record[T]) forget() {
+	m, unload := r.set.mod, r.set.spec.Unload
+	r.gone = true
+	m.Cancel(r.timer)
+	if delete(r.set.held, r.ID); unload != nil && !r.missing {
+		m.Soon(func() { unload(r) })
+	}
+}
+
+func (r *Record[T]) watchIdle() {
+	m, spec := r.set.mod, &r.set.spec
+	r.timer = m.After(spec.Idle, func() {
+		if m.Now().Sub(r.usedAt) < spec.Idle/2 || spec.Keep != nil && !r.missing && spec.Keep(r) {
+			r.watchIdle()
+		} else {
+			r.release()
+		}
+	})
+}
+
+func (r *Record[T]) notice(notice save.Notice) {
+	switch {
+	case r.gone:
+	case notice.Kind == save.Revoked:
+		r.abandon()
+	case notice.Kind == save.Wanted:
+		r.release()
+	default:
+		for i := 0; i < len(notice.Parcels) && !r.erase; i++ {
+			r.consume(notice.Parcels[i])
+		}
+	}
+}
+
+func (r *Record[T]) consume(parcel save.Parcel) {
+	m, triage := r.set.mod, r.set.mod.Maps.Triage
+	r.stage()
+	switch handle, ok := save.HandlerFor(r.set.parcels, parcel); {
+	case triage.Divert(r.handle, parcel, m.Now()):
+	case r.missing && len(parcel.Value) > 0 && parcel.IsReturn():
+		triage.SetAside(r.handle, parcel, "it came back to a record that no longer exists")
+	case r.missing:
+		if r.handle.Consume(parcel.ID); len(parcel.Value) > 0 || parcel.Deadline != 0 {
+			r.handle.Send(parcel.Return())
+		}
+	case !ok:
+		m.Log.Warn("no handler consumes a parcel, so it keeps waiting", "kind", parcel.Kind, "to", parcel.To)
+	default:
+		handled := false
+		defer func() {
+			if !handled {
+				triage.Blame(parcel)
+			}
+		}()
+		handle(r, parcel)
+		r.handle.Consume(parcel.ID)
+		r.dirty, handled = true, true
+	}
+}
