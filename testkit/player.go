@@ -130,6 +130,9 @@ func (p *Player) flush() {
 	}
 }
 
+// Forget throws away the messages that the player has received and nobody has taken.
+func (p *Player) Forget() { p.inbox = nil }
+
 // Take removes and returns the messages of one type that the player has received so far.
 func Take[M wire.Message](p *Player) (messages []M) {
 	for message, ok := takeOne[M](p, nil); ok; message, ok = takeOne[M](p, nil) {

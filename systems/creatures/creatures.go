@@ -17,6 +17,9 @@ import (
 // placementTries is how many random points of an area are tried before the nearest free one is taken.
 const placementTries = 8
 
+// facingViewer is how those that stand still for good are turned: down the screen.
+const facingViewer = 64
+
 // Species is one entry of creatures.toml.
 type Species struct {
 	Name  string  `toml:"name" json:"name" required:"true"`
@@ -145,7 +148,9 @@ func (s *Creatures) spawn(m *ecs.Map, species, spawn int, area terrain.Rect) ecs
 	e := m.Spawn(s.Kind)
 	position := s.positions.Position.Get(m, e)
 	position.MoveTo(m, at)
-	position.Facing = uint8(m.Rand.Uint32())
+	if position.Facing = facingViewer; s.Species[species].Speed > 0 {
+		position.Facing = uint8(m.Rand.Uint32())
+	}
 	s.positions.SetBaseSpeed(m, e, s.Species[species].Speed)
 	s.looks.Appearance.Get(m, e).Creature = uint16(species + 1)
 	s.Creature.Set(m, e, Creature{Species: species, Area: area, Home: at, Spawn: spawn})
