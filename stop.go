@@ -3,6 +3,7 @@ package tickhold
 import (
 	"errors"
 	"fmt"
+	"sync/atomic"
 	"time"
 )
 
@@ -28,7 +29,7 @@ func (n *Node) shutDown() error {
 	if l.serving.Store(false); l.sockets != nil {
 		l.sockets.StopAccepting()
 	}
-	err := n.stopOwners()
+	err := n.drain()
 	if l.sockets != nil {
 		err = errors.Join(err, l.sockets.Close())
 	}
@@ -49,26 +50,31 @@ func (n *Node) shutDown() error {
 	return err
 }
 
-func (n *Node) stopOwners() error {
-	stopped := make(chan struct{})
-	n.realm.Stop(func() { close(stopped) })
-	// Time for the watchdog to give up a stuck map, and for loads that are under way to end.
-	select {
-	case <-stopped:
-		return nil
-	case <-time.After(n.config.Maps.GiveUpAfter.Duration + n.config.Store.ShutdownDeadline.Duration):
-		return errors.New("a module did not stop in time, so what it holds keeps its last save")
+// drain stops the owners and waits for their saves, under one deadline. That
+// counts from the last confirmed commit, so a slow store is still waited for.
+func (n *Node) drain() error {
+	var stopped atomic.Bool
+	n.realm.Stop(func() { stopped.Store(true) })
+	patience, commits := n.config.Store.ShutdownDeadline.Duration, n.saves.Stats().Commits
+	storeDeadline := time.Now().Add(patience)
+	// Long enough for the watchdog to give up a stuck map.
+	ownersDeadline := storeDeadline.Add(n.config.Maps.GiveUpAfter.Duration)
+	for ; ; time.Sleep(savesPoll) {
+		done, now := stopped.Load(), time.Now()
+		idle, confirmed := n.saves.Idle(), n.saves.Stats().Commits
+		if idle || confirmed != commits {
+			commits, storeDeadline = confirmed, now.Add(patience)
+		}
+		switch {
+		case done && idle || now.After(storeDeadline):
+			return nil
+		case idle && now.After(ownersDeadline):
+			return errors.New("a module did not stop in time, so what it holds keeps its last save")
+		}
 	}
 }
 
 func (n *Node) finishSaves() error {
-	// The deadline counts from the last progress: a slow store is still waited for.
-	patience, progress := n.config.Store.ShutdownDeadline.Duration, n.saves.Stats().Commits
-	for deadline := time.Now().Add(patience); !n.saves.Idle() && time.Now().Before(deadline); time.Sleep(savesPoll) {
-		if commits := n.saves.Stats().Commits; commits != progress {
-			progress, deadline = commits, time.Now().Add(patience)
-		}
-	}
 	if !n.saves.Idle() {
 		n.saves.Interrupt()
 	}

@@ -96,12 +96,8 @@ func (k checker) listeners() {
 }
 
 func (k checker) addressLists() {
-	for i, network := range k.cfg.Gateway.ExemptNetworks {
-		if _, err := netip.ParsePrefix(network); err != nil {
-			k.Faultf("gateway.exempt_networks."+strconv.Itoa(i),
-				`expected a network such as "10.0.0.0/8", or "10.1.2.3/32" for one address, got %s`, quote(network))
-		}
-	}
+	k.networks("gateway.exempt_networks", k.cfg.Gateway.ExemptNetworks)
+	k.networks("gateway.trusted_proxies", k.cfg.Gateway.TrustedProxies)
 	for i, origin := range k.cfg.Gateway.AllowedOrigins {
 		u, err := url.Parse(origin)
 		if origin != "*" && (err != nil || u.Host == "" || !strings.EqualFold(origin, u.Scheme+"://"+u.Host)) {
@@ -120,5 +116,14 @@ func (k checker) redis() {
 	if err != nil || u.Opaque != "" || u.Fragment != "" || !slices.Contains([]string{"redis", "rediss", "unix"}, u.Scheme) {
 		k.Faultf("store.redis", "expected a URL such as redis://user:password@host:6379/0, "+
 			"with special characters in the password percent-encoded")
+	}
+}
+
+func (k checker) networks(key string, networks []string) {
+	for i, network := range networks {
+		if _, err := netip.ParsePrefix(network); err != nil {
+			k.Faultf(key+"."+strconv.Itoa(i),
+				`expected a network such as "10.0.0.0/8", or "10.1.2.3/32" for one address, got %s`, quote(network))
+		}
 	}
 }

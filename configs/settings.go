@@ -50,6 +50,7 @@ type Gateway struct {
 	ConnectionsPerAddress int      `toml:"connections_per_address" default:"32" min:"1" max:"10000000"`
 	LoginsPerMinute       int      `toml:"logins_per_minute" default:"30" min:"1" max:"10000000"` // per address
 	ExemptNetworks        []string `toml:"exempt_networks"`                                       // CIDR
+	TrustedProxies        []string `toml:"trusted_proxies"`                                       // CIDR
 	AllowedOrigins        []string `toml:"allowed_origins"`                                       // besides the listener's own
 	LoginTimeout          Duration `toml:"login_timeout" default:"30s" min:"10ms" max:"1h"`
 	PingInterval          Duration `toml:"ping_interval" default:"10s" min:"10ms" max:"1h"`           // of silence

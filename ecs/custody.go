@@ -115,7 +115,7 @@ func (m *Map) arrive(a Arrival) {
 
 func (m *Map) restore(p *Player) bool {
 	for _, section := range m.rules.sections {
-		if !m.run(section.siteOf(), nil, func() { section.restore(m, p) }) {
+		if !m.run(section.siteOf(), p, func() { section.restore(m, p) }) {
 			return false
 		}
 	}

@@ -1,6 +1,7 @@
 package ecs
 
 import (
+	"maps"
 	"runtime/pprof"
 
 	"github.com/tickhold/tickhold/owner"
@@ -11,6 +12,8 @@ import (
 type Stopped struct {
 	Map     MapID
 	Faulted bool
+	// Stuck means that the watchdog gave it up, so its tick may yet go on.
+	Stuck bool
 }
 
 // Urgent puts the message on the lane that is never full.
@@ -30,8 +33,10 @@ func (m *Map) run(at site, culprit *Player, rule func()) bool {
 		m.recover(fault, culprit)
 	}
 	m.endChanges(outer)
-	m.label(caller)
-	return fault == nil
+	if m.label(caller); m.givenUp.Load() {
+		m.state = failed
+	}
+	return fault == nil && m.state != failed
 }
 
 func (m *Map) label(at site) {
@@ -61,9 +66,22 @@ func (m *Map) recover(fault *owner.Fault, culprit *Player) {
 	if culprit != nil {
 		culprit.HandBack(Faulted)
 	}
-	if m.faults.Count(m.now) {
+	if (culprit == nil || m.firstOffence(culprit)) && m.faults.Count(m.now) {
 		m.fail()
 	}
+}
+
+// firstOffence counts one character once in each window, so that it cannot stop a map for everyone else.
+func (m *Map) firstOffence(p *Player) bool {
+	maps.DeleteFunc(m.offenders, func(_ string, at owner.Time) bool { return m.now.Sub(at) > m.faults.Window })
+	if _, known := m.offenders[p.Character]; known {
+		return false
+	}
+	if m.offenders == nil {
+		m.offenders = map[string]owner.Time{}
+	}
+	m.offenders[p.Character] = m.now
+	return true
 }
 
 func (m *Map) fail() {
@@ -77,11 +95,11 @@ func (m *Map) fail() {
 func (m *Map) GiveUp() {
 	m.givenUp.Store(true)
 	m.inbox.Close()
-	m.host.Post(Stopped{m.ID, true})
+	m.host.Post(Stopped{m.ID, true, true})
 }
 
 func (m *Map) close() {
 	m.inbox.Close()
 	m.task.Remove()
-	m.Post(Stopped{m.ID, m.state == failed})
+	m.Post(Stopped{m.ID, m.state == failed, false})
 }

@@ -120,3 +120,29 @@ func TestAGivenUpMapsLateSaveGoesNowhere(t *testing.T) {
 		t.Fatal("the stuck map's save was stored")
 	}
 }
+
+func TestOneCharacterCannotStopAMapForTheOthers(t *testing.T) {
+	r := faulty(t, "[maps]\nmax_faults = 2")
+	bob := r.Join("Bob")
+	for range 5 {
+		r.Join("Ada").Send(Poke{1})
+		r.Advance(100 * time.Millisecond)
+	}
+	if !bob.Connected() {
+		t.Fatalf("Bob: %v", bob.Closed)
+	}
+}
+
+func TestAMapThatIsGivenUpDuringAnArrivalCannotEnterItLater(t *testing.T) {
+	var r *testkit.Realm
+	r = testkit.New(t, with(testkit.Options{}, func(rules *ecs.Rules) {
+		rules.OnArrive("hang", func(m *ecs.Map, _ *ecs.Player) {
+			m.GiveUp()
+			r.Settle()
+		})
+	}))
+	p := r.Login("Ada")
+	if err := p.Select(p.Create("Ada")); testkit.Code(err) != wire.ClosedFault || p.World != nil {
+		t.Fatalf("got %v, in %v", err, p.World)
+	}
+}

@@ -132,6 +132,7 @@ type Map struct {
 	changed     []*Player // whose value the running rules have changed
 	changesFrom int
 	faults      owner.FaultLimit
+	offenders   map[string]owner.Time
 	givenUp     atomic.Bool
 
 	grid                        owner.Time // one of the deadlines

@@ -1,9 +1,7 @@
 package gateway
 
 import (
-	"fmt"
 	"net/netip"
-	"slices"
 	"sync"
 	"time"
 
@@ -39,7 +37,7 @@ func (b *bucket) take(now, cost, capacity owner.Time) bool {
 // addresses holds the limits that span connections.
 type addresses struct {
 	settings configs.Gateway
-	exempt   []netip.Prefix
+	exempt   networks
 
 	mu        sync.Mutex
 	total     int
@@ -53,22 +51,14 @@ type address struct {
 }
 
 func newAddresses(settings configs.Gateway) (*addresses, error) {
-	a := &addresses{settings: settings, known: map[netip.Addr]*address{}}
-	for _, network := range settings.ExemptNetworks {
-		prefix, err := netip.ParsePrefix(network)
-		if err != nil {
-			return nil, fmt.Errorf("gateway.exempt_networks: %w", err)
-		}
-		a.exempt = append(a.exempt, prefix)
-	}
-	return a, nil
+	exempt, err := parseNetworks(settings.ExemptNetworks)
+	return &addresses{settings: settings, exempt: exempt, known: map[netip.Addr]*address{}}, err
 }
 
 // admit counts a connection. The entry is nil for an exempt peer.
 func (a *addresses) admit(peer Peer, now owner.Time) (*address, error) {
 	addr := peer.Addr.Unmap().WithZone("")
-	exempt := addr.IsLoopback() && !peer.Proxied ||
-		slices.ContainsFunc(a.exempt, func(network netip.Prefix) bool { return network.Contains(addr) })
+	exempt := addr.IsLoopback() && !peer.Proxied || a.exempt.contain(addr)
 	if addr.Is6() {
 		addr = netip.PrefixFrom(addr, ipv6Site).Masked().Addr()
 	}

@@ -58,6 +58,7 @@ type Gateway struct {
 	schema      []byte
 	addresses   *addresses
 	visits      *addresses
+	proxies     networks
 	directory   directory
 	lastSession atomic.Uint64
 }
@@ -100,6 +101,9 @@ func New(options Options) (*Gateway, error) {
 		return nil, err
 	}
 	g := &Gateway{Options: options, addresses: addresses, visits: visits}
+	if g.proxies, err = parseNetworks(g.Settings.TrustedProxies); err != nil {
+		return nil, err
+	}
 	g.Welcome.Protocol = wire.Protocol
 	for _, row := range g.Table.Rows() {
 		if row.Tag == "" {

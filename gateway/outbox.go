@@ -57,6 +57,13 @@ func (c *Conn) accepts(size int) bool {
 	return !out.overrun
 }
 
+// unsent returns how many encoded bytes the client has yet to be sent.
+func (c *Conn) unsent() int {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.out.backlog + len(c.out.bytes)
+}
+
 // behind says whether snapshots should be skipped for now.
 func (c *Conn) behind() bool {
 	c.mu.Lock()
@@ -119,7 +126,7 @@ func (c *Conn) Flush(dst []byte, backlog int) (frames []byte, last bool) {
 	}
 	c.mu.Unlock()
 	if len(messages) > 0 {
-		dst = c.splice(dst, bytes, messages)
+		dst = c.splice(dst, bytes, messages, start+c.gateway.Settings.MaxBacklog-backlog)
 	}
 	if overrun || backlog+len(dst)-start > c.gateway.Settings.MaxBacklog {
 		c.Expel(wire.ClosedLimit, reasonBehind)
@@ -128,10 +135,16 @@ func (c *Conn) Flush(dst []byte, backlog int) (frames []byte, last bool) {
 	return dst, last
 }
 
-func (c *Conn) splice(dst, bytes []byte, messages []unencoded) []byte {
+// splice stops encoding once dst is longer than limit, since the client is then dropped.
+func (c *Conn) splice(dst, bytes []byte, messages []unencoded, limit int) []byte {
 	copied := 0
 	for _, waiting := range messages {
-		dst, copied = append(dst, bytes[copied:waiting.at]...), waiting.at
+		if _, farewell := waiting.message.(wire.Closed); len(dst) > limit && !farewell {
+			bytes = bytes[:copied]
+			continue
+		}
+		upTo := min(waiting.at, len(bytes))
+		dst, copied = append(dst, bytes[copied:upTo]...), upTo
 		var err error
 		if fault := owner.Try(func() { dst, err = wire.Append(dst, waiting.message) }); fault != nil {
 			fault.Log(c.gateway.Log, fmt.Sprintf("encoding %T", waiting.message))

@@ -130,7 +130,13 @@ func (c *Conn) answer(s *Session, message any) {
 			s.Refuse(m.Spec().Op, wire.Refusal("no_asset", "There is no such asset."))
 			return
 		}
+		if c.unsent() > g.Settings.MaxBacklog/2 {
+			s.Refuse(m.Spec().Op, wire.ErrBusy)
+			return
+		}
+		// Encoded now, so that it counts against the next request.
 		piece := data[m.Offset:min(m.Offset+assetPiece, len(data))]
-		c.send(wire.Asset{Name: m.Name, Offset: m.Offset, Size: len(data), Data: piece})
+		frame, _ := wire.Append(nil, wire.Asset{Name: m.Name, Offset: m.Offset, Size: len(data), Data: piece}) // always encodes
+		c.write(frame, nil)
 	}
 }

@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/tickhold/tickhold/configs"
@@ -12,6 +13,8 @@ const spareVisits = 16
 func visitLimits(settings configs.Gateway) configs.Gateway {
 	settings.MaxConnections += spareVisits
 	settings.ConnectionsPerAddress += spareVisits
+	// A proxy's connections are many players', who are told apart once their requests have been read.
+	settings.ExemptNetworks = slices.Concat(settings.ExemptNetworks, settings.TrustedProxies)
 	return settings
 }
 

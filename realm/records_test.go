@@ -26,7 +26,7 @@ type (
 		Deadline int64
 	}
 	// Shake asks the module about a jar, and may have it do something first.
-	Shake struct{ ID, And string }
+	Shake  struct{ ID, And string }
 	Rattle struct {
 		Coins  int64
 		Online int

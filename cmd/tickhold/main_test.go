@@ -110,3 +110,17 @@ func TestRedisGoesAwayAndComesBack(t *testing.T) {
 		t.Fatalf("she is at %v, not %v", got, stood)
 	}
 }
+
+func TestADamagedCharacterDoesNotHideTheAccountsOthers(t *testing.T) {
+	redis := redistest.Start(t)
+	node := livetest.Start(t, fmt.Sprintf("[store]\nredis = %q", redis.URL()))
+	ada := livetest.Join(t, node.Addr(), "Ada")
+	if err := ada.Logout(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	broken, _ := ada.Create(t.Context(), wire.CreateCharacter{Name: "Broken", Faction: "tide"})
+	redis.Client().HSet(t.Context(), "{tickhold}:r:character/"+broken.ID, "s:identity", "\xff")
+	if list, err := ada.Characters(t.Context()); err != nil || len(list) != 2 || list[0].World != "vale" || list[1].World != "" {
+		t.Fatalf("listed %+v, %v", list, err)
+	}
+}

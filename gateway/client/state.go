@@ -122,7 +122,7 @@ func (s *State) Receive(data []byte) error {
 
 func (s *State) apply(snapshot []byte) (err error) {
 	if s.SelfOnly {
-		s.skimmed, err = skim(s.skimmed[:0], snapshot)
+		s.skimmed, err = wire.Skim(s.skimmed[:0], snapshot)
 		snapshot = s.skimmed
 	}
 	if err == nil {

@@ -78,6 +78,7 @@ func (f *front) upgrade(w http.ResponseWriter, r *http.Request) {
 	}
 	v := conn.(*visitor)
 	v.peer.Proxied = slices.ContainsFunc(forwardingHeaders, func(name string) bool { return r.Header[name] != nil })
+	v.peer = f.server.gateway.Behind(v.peer, r.Header.Values("X-Forwarded-For"))
 	early, _ := buffered.Peek(buffered.Reader.Buffered())
 	f.server.adopt(v, &link{stream: stream{webSocket: true}, early: early})
 }

@@ -70,7 +70,7 @@ func (v *View) Apply(body []byte) error {
 	}
 	stayed := len(v.Entities)
 	if has&hasEnters != 0 {
-		for n := r.unsigned(uint64(len(r.data))); n > 0 && !r.bad; n-- {
+		for n := r.count(); n > 0 && !r.bad; n-- {
 			e := &Entity{ID: uint32(r.unsigned(math.MaxUint32)), Components: make([][]byte, len(v.Parts))}
 			e.Pose = Pose{r.int32(), r.int32(), r.int32(), r.int32(), r.int32(), r.byte()}
 			v.Entities = append(v.Entities, e)
@@ -143,7 +143,7 @@ func (v *View) update(r *reader, e *Entity, code byte) {
 }
 
 func (v *View) parts(r *reader, e *Entity) {
-	for n := r.unsigned(uint64(len(r.data))); n > 0; n-- {
+	for n := r.count(); n > 0; n-- {
 		index, size := r.unsigned(math.MaxInt32), r.unsigned(MaxServerFrame)
 		packed := r.take(max(size, 1) - 1)
 		switch r.require(index < uint64(len(e.Components))); {

@@ -1,6 +1,7 @@
 package account
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -51,43 +52,57 @@ func (r roster) without(id string) roster {
 	return roster{slices.DeleteFunc(slices.Clone(r.Characters), func(c listed) bool { return c.ID == id })}
 }
 
+// list reads each record on its own, so that a damaged one does not hide the others.
 func (m *Accounts) list(t turn, _ *wire.ListCharacters) error {
-	entries, keys := t.roster.Characters, []save.Key{}
-	for _, entry := range entries {
-		keys = append(keys, realm.CharacterKey(entry.ID))
-	}
 	reply := wire.CharacterList{Characters: []wire.Character{}, Max: m.mod.Config.Accounts.MaxCharacters}
-	if len(keys) == 0 {
+	entries := t.roster.Characters
+	found, unread := make([]*wire.Character, len(entries)), len(entries)
+	var failure error
+	finish := func() error {
+		if unread > 0 || failure != nil {
+			return nil
+		}
+		for i, character := range found {
+			if character != nil {
+				reply.Characters = append(reply.Characters, *character)
+			} else {
+				t.roster = t.roster.without(entries[i].ID) // a crash cut its deletion short
+			}
+		}
 		t.from.Send(reply)
 		return nil
 	}
-	read := t.await()
-	m.mod.Saves.Read(keys, func(records []save.Record, err error) {
-		read(func() error {
-			for i, record := range records {
-				if character, alive := m.describe(entries[i], record); alive {
-					reply.Characters = append(reply.Characters, character)
-				} else {
-					t.roster = t.roster.without(entries[i].ID) // a crash cut its deletion short
+	for i, entry := range entries {
+		read := t.await()
+		m.mod.Saves.Read([]save.Key{realm.CharacterKey(entry.ID)}, func(records []save.Record, err error) {
+			read(func() error {
+				if passing := errors.Is(err, save.ErrAway) || errors.Is(err, save.ErrBusy); passing && failure == nil {
+					failure = err
+					return err
 				}
-			}
-			if err == nil {
-				t.from.Send(reply)
-			}
-			return err
+				found[i] = m.describe(entry, records, err)
+				unread--
+				return finish()
+			})
 		})
-	})
-	return nil
+	}
+	return finish()
 }
 
-// describe still lists a character whose record cannot be read, so that its player can see it and delete it.
-func (m *Accounts) describe(entry listed, record save.Record) (character wire.Character, alive bool) {
-	stored, err := m.mod.Rules.Decode(record)
-	if err != nil || record.Version == "" {
-		m.mod.Log.Error("a character's record is missing or unreadable", "character", entry.ID, "error", err)
-		return wire.Character{ID: entry.ID, Name: entry.Name, Visuals: []uint16{}}, true
+// describe returns nil for a tombstone. A character whose record cannot be read is listed by name alone.
+func (m *Accounts) describe(entry listed, records []save.Record, err error) *wire.Character {
+	var stored *ecs.Stored
+	if err == nil {
+		stored, err = m.mod.Rules.Decode(records[0])
 	}
-	return m.mod.Rules.Describe(entry.ID, stored), !m.mod.Rules.Identity.Of(stored).Deleted
+	if err != nil || records[0].Version == "" {
+		m.mod.Log.Warn("a character's record is missing or unreadable", "character", entry.ID, "error", err)
+		return &wire.Character{ID: entry.ID, Name: entry.Name, Visuals: []uint16{}}
+	}
+	if m.mod.Rules.Identity.Of(stored).Deleted {
+		return nil
+	}
+	return new(m.mod.Rules.Describe(entry.ID, stored))
 }
 
 func (m *Accounts) create(t turn, request *wire.CreateCharacter) error {

@@ -299,3 +299,19 @@ func TestAStoreRollbackDisconnectsTheHolderAndNobodyIsStuck(t *testing.T) {
 		t.Fatalf("closed: %v", p.Closed)
 	}
 }
+
+func TestAJourneySitsOutAShortOutage(t *testing.T) {
+	for outage, world := range map[time.Duration]string{5 * time.Second: "coast", time.Minute: ""} {
+		r := testkit.New(t, testkit.Options{AllowErrors: true})
+		p := r.Join("Ada")
+		r.Store.SetAway(true) // and the node does not know yet
+		p.Send(wire.Warp{Name: "coast"})
+		r.Advance(outage)
+		r.Store.SetAway(false)
+		r.Advance(5 * time.Second)
+		refused := testkit.Take[wire.Refused](p)
+		if world == "" && (p.World != nil || refused[0].Request != (wire.Warp{}).Spec().Op) || world != "" && (p.World.World != world || refused != nil) {
+			t.Fatalf("after %v it is in %v; refused %v", outage, p.World, refused)
+		}
+	}
+}

@@ -32,7 +32,7 @@ func (c *Core) seatWanted(m positions.SeatWanted) {
 	} else if h, err := c.takeSeat(world, m.Key); err != nil {
 		answer.Refusal = err
 	} else {
-		v.next, answer.Instance = h, h.Instance
+		v.next, v.request, answer.Instance = h, m.Request, h.Instance
 	}
 	v.on.Tell(v.character, answer)
 }
@@ -54,6 +54,7 @@ func (c *Core) returned(m ecs.Returned) {
 	case ends:
 		v.session.End(ending.Code, ending.Reason)
 	case m.Cause == ecs.Moving:
+		v.patientUntil = c.mod.Now().Add(movePatience)
 		c.load(v)
 		return
 	default:

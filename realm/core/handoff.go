@@ -1,8 +1,10 @@
 package core
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/tickhold/tickhold/configs"
 	"github.com/tickhold/tickhold/ecs"
@@ -14,18 +16,27 @@ import (
 	"github.com/tickhold/tickhold/systems/positions"
 )
 
+const (
+	retryAfter   = 250 * time.Millisecond
+	movePatience = 30 * time.Second
+)
+
+var opSelect = wire.SelectCharacter{}.Spec().Op
+
 var errReplaced = errors.New("a newer select replaced it")
 
 // visit is a character that is not at rest: being loaded, on a map, or between two.
 type visit struct {
-	character string
-	session   *gateway.Session // nil once nobody wants the load
-	waiting   *gateway.Session // selects it once it is at rest again
-	handle    *save.Handle
-	on        *hosted // the map that has it
-	next      *hosted // the map that keeps a seat for it
-	arrived   bool    // on the map that has it
-	announced bool    // other modules know that it is in the world
+	character    string
+	session      *gateway.Session // nil once nobody wants the load
+	waiting      *gateway.Session // selects it once it is at rest again
+	handle       *save.Handle
+	on           *hosted     // the map that has it
+	next         *hosted     // the map that keeps a seat for it
+	arrived      bool        // on the map that has it
+	request      wire.Opcode // the one that a refusal answers
+	patientUntil owner.Time
+	announced    bool // other modules know that it is in the world
 }
 
 func (c *Core) selected(m Select) {
@@ -67,17 +78,25 @@ func (c *Core) part(s *gateway.Session, v *visit) {
 }
 
 func (c *Core) refuse(s *gateway.Session, character string, cause error) {
+	c.refuseRequest(s, opSelect, character, cause)
+}
+
+func (c *Core) refuseRequest(s *gateway.Session, request wire.Opcode, character string, cause error) {
 	c.mod.Log.Info("refused a select", "session", s.ID(), "character", character, "cause", cause)
 	why := ErrCannotEnter
 	if errors.Is(cause, save.ErrAway) {
 		why = wire.ErrStoreAway
 	}
-	s.Refuse(wire.SelectCharacter{}.Spec().Op, why)
+	s.Refuse(request, why)
 }
 
 func (c *Core) load(v *visit) {
 	c.mod.Saves.Claim(realm.CharacterKey(v.character), func(handle *save.Handle, record save.Record, err error) {
 		c.mod.Do(func() {
+			if c.waitsForStore(v, err) {
+				c.mod.After(retryAfter, func() { c.load(v) })
+				return
+			}
 			v.handle = handle
 			if err == nil && v.session != nil && !v.session.Ended() {
 				// A game's migration runs here, and its panic must not leave the character held.
@@ -98,10 +117,15 @@ func (c *Core) load(v *visit) {
 	})
 }
 
+// waitsForStore says whether a character that is between two maps should sit out an outage instead of going to the lobby.
+func (c *Core) waitsForStore(v *visit, err error) bool {
+	return errors.Is(err, save.ErrAway) && v.session != nil && c.stopped == nil && c.mod.Now() < v.patientUntil
+}
+
 // turnBack tells a character's session, if there is one, that it will not arrive.
 func (c *Core) turnBack(v *visit, cause error) {
 	if v.session != nil && !v.session.Ended() {
-		c.refuse(v.session, v.character, cause)
+		c.refuseRequest(v.session, cmp.Or(v.request, opSelect), v.character, cause)
 		v.session.ReturnToLobby()
 	}
 }

@@ -139,7 +139,11 @@ func (c *Core) mapStopped(m ecs.Stopped) {
 	c.close(h)
 	// Only a map that faulted still has residents. They keep their last save.
 	for _, character := range slices.Sorted(maps.Keys(h.residents)) {
-		h.residents[character].handle.Abandon()
+		v := h.residents[character]
+		if v.handle.Abandon(); m.Stuck && v.session != nil {
+			// Even one that had not arrived: the map could still wake and enter it.
+			v.session.End(wire.ClosedFault, wire.ErrServerFault.Error())
+		}
 		c.returned(ecs.Returned{Map: h.ID, Character: character, Cause: ecs.Faulted})
 	}
 	delete(c.maps, h.ID)

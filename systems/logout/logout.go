@@ -46,9 +46,13 @@ func Install(r *ecs.Rules) {
 		}
 		return nil
 	})
-	ecs.Handle(r, func(m *ecs.Map, p *ecs.Player, _ *wire.LogoutCancel) error {
+	cancel := func(m *ecs.Map, p *ecs.Player) {
 		m.Cancel(component.Get(m, p.Entity).timer)
 		component.Set(m, p.Entity, progress{})
+	}
+	r.OnEnter("logout", cancel) // a client that has resumed knows of no logout
+	ecs.Handle(r, func(m *ecs.Map, p *ecs.Player, _ *wire.LogoutCancel) error {
+		cancel(m, p)
 		return nil
 	})
 	ecs.Handle(r, func(m *ecs.Map, p *ecs.Player, _ *wire.LogoutConfirm) error {

@@ -48,3 +48,13 @@ func TestAClientThatNeverConfirmsIsLoggedOutAfterTheTimeOut(t *testing.T) {
 		t.Fatalf("in the world: %d, then %d; connected %v", before, after, p.Connected())
 	}
 }
+
+func TestAResumeCancelsALogout(t *testing.T) {
+	r := testkit.New(t, testkit.Options{Config: "[maps]\nlogout_countdown = \"5s\""})
+	p := r.Join("Ada")
+	testkit.Must[wire.LogoutCountdown](p, wire.LogoutRequest{})
+	_ = p.Resume()
+	if r.Advance(time.Minute); p.World == nil {
+		t.Fatal("the logout went on unseen")
+	}
+}

@@ -12,6 +12,8 @@ import (
 const (
 	// allowance covers the drift of a client's clock and the rounding of its positions.
 	allowance = 1.02
+	// leastAllowance, in units a second, covers the rounding of very short steps.
+	leastAllowance = 0.1
 	// headStart covers a first move that is handled in the tick in which the character arrived.
 	headStart = 300 * time.Millisecond
 	pushStep  = 0.125 // units by which a blocked push is shortened
@@ -49,7 +51,7 @@ func (s *Positions) startMover(m *ecs.Map, e ecs.Entity, at terrain.Point) {
 func (v *mover) earn(m *ecs.Map, speed float32) {
 	now := m.Now()
 	fast := min(now, v.oldSpeedUntil).Sub(v.earnedAt)
-	v.budget += allowance * speed * float32(now.Sub(v.earnedAt).Seconds())
+	v.budget += max(allowance*speed, speed+leastAllowance) * float32(now.Sub(v.earnedAt).Seconds())
 	if fast > 0 && v.oldSpeed > speed {
 		v.budget += allowance * (v.oldSpeed - speed) * float32(fast.Seconds())
 		speed = v.oldSpeed

@@ -201,3 +201,15 @@ func TestNearAgreesWithBruteForce(t *testing.T) {
 		})
 	})
 }
+
+func TestAVerySlowWalkerIsNotCorrectedForRounding(t *testing.T) {
+	r, p, seam := flat(t)
+	p.OnMap(func(m *ecs.Map, p *ecs.Player) { seam.SetBaseSpeed(m, p.Entity, 0.5) })
+	for i := range 3000 {
+		p.Move(1000+float32(i)*0.046, 1000+float32(i)*0.0195, 0)
+		r.Advance(step)
+	}
+	if p.Corrections != 0 {
+		t.Fatalf("%d corrections", p.Corrections)
+	}
+}
