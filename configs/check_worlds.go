@@ -17,7 +17,7 @@ func (k checker) worlds() {
 		at := k.entryName("worlds", w.Name, seen)
 		k.pace(at, w.Pace)
 		prewarmed += w.Prewarm
-		if w.Kind == KindInstance && w.Prewarm > 0 {
+		if w.Kind != KindOpen && w.Prewarm > 0 {
 			k.Faultf(at+".prewarm", "an instance opens when it is entered; expected 0")
 		} else {
 			k.related(w.Prewarm <= w.MaxCopies, setting{at + ".prewarm", w.Prewarm}, "at most", setting{at + ".max_copies", w.MaxCopies})
@@ -146,7 +146,7 @@ func (k checker) place(at, world string, start *string) *World {
 	case world == "": // already reported as missing
 	case w == nil:
 		k.Faultf(at+".world", "there is no world %s%s", quote(world), hint(world, k.worldNames()))
-	case w.Kind == KindInstance:
+	case w.Kind != KindOpen:
 		k.Faultf(at+".world", "%s is an instance, which is entered by a gate; expected an open world", w.Name)
 	case w.hasGround():
 		if problem := resolveStart(w, start); problem != "" {

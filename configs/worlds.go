@@ -17,13 +17,14 @@ type Kind string
 const (
 	KindOpen     Kind = "open"     // maps that everyone shares
 	KindInstance Kind = "instance" // a private map per key
+	KindPlot     Kind = "plot"     // the same, for a place that lasts: the key says whose it is
 )
 
 // World is one [worlds.NAME] table.
 type World struct {
 	Name       string `toml:"-"`
 	Label      string `toml:"label" max:"64"` // shown to players
-	Kind       Kind   `toml:"kind" default:"open" oneof:"open instance"`
+	Kind       Kind   `toml:"kind" default:"open" oneof:"open instance plot"`
 	Map        string `toml:"map"`                  // a Tiled map, relative to the config file
 	Held       bool   `toml:"held" default:"false"` // refuses entry
 	PvP        bool   `toml:"pvp" default:"false"`

@@ -78,6 +78,7 @@ type MapInfo struct {
 	World    *configs.World
 	Server   string
 	Copy     int    // from 1, among an open world's maps
+	Key      string // of a private map: whose it is
 	Instance string // the id of a private map
 }
 

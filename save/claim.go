@@ -11,6 +11,7 @@ import (
 type claim struct {
 	key      Key
 	create   *Change
+	ifAtRest bool
 	orCreate bool
 	done     func(*Handle, Record, error)
 
@@ -37,6 +38,17 @@ func (q *Queue) Claim(key Key, done func(*Handle, Record, error)) {
 func (q *Queue) ClaimOrCreate(key Key, done func(*Handle, Record, error)) {
 	q.admitIfValid(&claim{key: key, orCreate: true, done: done}, &Change{})
 }
+
+// ClaimAtRest is Claim, or with create set ClaimOrCreate, except that it asks
+// nobody to hand the record back. If a living node holds it, the error is a [HeldError].
+func (q *Queue) ClaimAtRest(key Key, create bool, done func(*Handle, Record, error)) {
+	q.admitIfValid(&claim{key: key, orCreate: create, ifAtRest: true, done: done}, &Change{})
+}
+
+// HeldError says which node has a record.
+type HeldError struct{ Holder BootID }
+
+func (e HeldError) Error() string { return "the record is held by " + string(e.Holder) }
 
 // Create makes a record that the caller holds, and its names, in one commit. It
 // gives [ErrNameTaken] if a name or the key is in use. After [ErrAway] the record
@@ -176,6 +188,8 @@ func (q *Queue) waitForLocalHolder(now owner.Time, c *claim, h *Handle) {
 		c.due = owner.Never
 	case c.create != nil:
 		q.endClaim(c, nil, ErrNameTaken)
+	case c.ifAtRest:
+		q.endClaim(c, nil, HeldError{q.boot})
 	case now < c.deadline:
 		h.ask(now)
 		c.due = c.deadline
@@ -201,6 +215,8 @@ func (q *Queue) decide(now owner.Time, c *claim, record Record, holderAlive bool
 	switch {
 	case record.Version == "" && !c.orCreate:
 		q.endClaim(c, nil, ErrNotFound)
+	case holderAlive && c.ifAtRest:
+		q.endClaim(c, nil, HeldError{record.Holder})
 	case !holderAlive || now >= c.deadline || c.disowned == record.Version:
 		c.record = record
 		q.take(c)

@@ -56,6 +56,7 @@ type Core struct {
 	place *ecs.Section[positions.Place]
 
 	visits    map[string]*visit // by character: all that are not at rest
+	parties   map[string][]*visit
 	bySession map[uint64]*visit // the one that a session plays or waits for
 
 	maps      map[ecs.MapID]*hosted
@@ -75,7 +76,7 @@ func Install(r *realm.Realm) *Core {
 	return ecs.Once(r.Rules, func() *Core {
 		c := &Core{
 			mod: r.NodeModule("core"), place: positions.Install(r.Rules).Place,
-			visits: map[string]*visit{}, bySession: map[uint64]*visit{},
+			visits: map[string]*visit{}, bySession: map[uint64]*visit{}, parties: map[string][]*visit{},
 			maps: map[ecs.MapID]*hosted{}, copies: map[string][]*hosted{},
 			instances: map[string]*hosted{}, byKey: map[instanceKey]*hosted{},
 		}
@@ -98,6 +99,11 @@ func Install(r *realm.Realm) *Core {
 		realm.Receive(c.mod, func(RollCall) {
 			for _, id := range slices.Sorted(maps.Keys(c.maps)) {
 				c.maps[id].RollCall()
+			}
+		})
+		realm.Receive(c.mod, func(m positions.Relocated) {
+			if v := c.resident(m.Map, m.Character); v != nil {
+				c.setParty(v, m.Party)
 			}
 		})
 		realm.Answer(c.mod, c.erase)

@@ -66,6 +66,7 @@ func (c *Core) returned(m ecs.Returned) {
 // finish forgets a character whose release has been queued, so the next claim reads its last save.
 func (c *Core) finish(v *visit) {
 	delete(c.visits, v.character)
+	c.setParty(v, "")
 	c.freeSeat(v.next)
 	if v.announced {
 		c.mod.Send(Departed{v.character, c.mod.Node})

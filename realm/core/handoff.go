@@ -28,6 +28,7 @@ var errReplaced = errors.New("a newer select replaced it")
 // visit is a character that is not at rest: being loaded, on a map, or between two.
 type visit struct {
 	character    string
+	party        string
 	session      *gateway.Session // nil once nobody wants the load
 	waiting      *gateway.Session // selects it once it is at rest again
 	handle       *save.Handle
@@ -138,7 +139,7 @@ func (c *Core) handOff(v *visit, record save.Record) error {
 	if who := c.mod.Rules.Identity.Of(stored); who.Deleted || who.Account != v.session.Account() {
 		return errors.New("it is deleted, or another account's")
 	}
-	if v.next == nil || v.next.closing {
+	if c.setParty(v, c.place.Of(stored).Party); v.next == nil || v.next.closing {
 		c.freeSeat(v.next)
 		v.next = nil
 		h, err := c.seatAt(c.place.Of(stored))
@@ -161,13 +162,13 @@ func (c *Core) seatAt(place *positions.Place) (*hosted, error) {
 		return h, nil
 	}
 	if place.Instance != "" {
-		*place = positions.Place{Spot: place.Origin, Facing: place.Facing}
+		*place = positions.Place{Spot: place.Origin, Facing: place.Facing, Party: place.Party}
 	}
 	world := c.mod.Config.World(place.World)
 	if world == nil || world.Kind != configs.KindOpen {
 		return nil, fmt.Errorf("no map hosts the world %q", place.World)
 	}
-	h, err := c.takeSeat(world, "")
+	h, err := c.takeSeat(world, place.Party)
 	if err != nil {
 		return nil, fmt.Errorf("the world %q: %w", world.Name, err)
 	}

@@ -41,17 +41,14 @@ func (c *Core) prewarm() {
 	}
 }
 
-// takeSeat keeps a seat in a world: on the instance for key, or else on the first copy with room.
+// takeSeat keeps a seat in a world: on the instance for key, or else on a copy.
 func (c *Core) takeSeat(world *configs.World, key string) (*hosted, error) {
 	if err := c.admits(world); err != nil {
 		return nil, err
 	}
 	h := c.byKey[instanceKey{world.Name, key}]
-	for _, candidate := range c.copies[world.Name] {
-		if candidate.seats < world.MaxPlayers {
-			h = candidate
-			break
-		}
+	if world.Kind == configs.KindOpen {
+		h = c.copyFor(world, key)
 	}
 	if h == nil {
 		var err error
@@ -104,7 +101,7 @@ func (c *Core) open(world *configs.World, key string) (*hosted, error) {
 		}
 		c.copies[world.Name] = slices.Insert(copies, info.Copy-1, h)
 	} else {
-		info.Instance, h.key = c.mod.Saves.NewID(), instanceKey{world.Name, key}
+		info.Instance, info.Key, h.key = c.mod.Saves.NewID(), key, instanceKey{world.Name, key}
 		c.instances[info.Instance], c.byKey[h.key] = h, h
 	}
 	var seed uint64

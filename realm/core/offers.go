@@ -51,7 +51,7 @@ func (c *Core) lookAtOffers(records []save.Record, err error) {
 		return
 	}
 	c.visits[v.character] = v
-	c.mod.Saves.ClaimAtRest(record.Key, func(handle *save.Handle, _ save.Record, err error) {
+	c.mod.Saves.ClaimAtRest(record.Key, false, func(handle *save.Handle, _ save.Record, err error) {
 		c.mod.Do(func() {
 			if err == nil {
 				// The commit is refused, and harmlessly so, if someone has consumed one of them since they were read.

@@ -24,6 +24,8 @@ type Place struct {
 	Spot
 	Facing uint8  `json:"facing"`
 	Zone   uint32 `json:"zone"`
+	// Party names those with whom the character shares instances and copies, such as its group.
+	Party string `json:"party,omitempty"`
 	// Instance is the id of the private map that the character is in, and Origin where it entered from.
 	Instance string `json:"instance,omitempty"`
 	Origin   Spot   `json:"origin,omitzero"`
@@ -36,7 +38,8 @@ type Location struct {
 	Server, World string
 	Map           ecs.MapID // on the client's node
 	Copy          int
-	Instance      string
+	Instance, Key string // of a private map
+	Party         string
 	Zone          uint32
 	Level         int
 }
@@ -78,15 +81,24 @@ func (s *Positions) installPlace(r *ecs.Rules) {
 
 // Location returns a player's location record.
 func (s *Positions) Location(m *ecs.Map, p *ecs.Player) Location {
-	who := p.Identity()
+	who, place := p.Identity(), s.Place.Of(p.Stored)
 	return s.location.Run(m, Location{
 		Client: p.Client(), Name: who.Name, Faction: who.Faction,
-		Server: m.Server, World: m.World.Name, Map: m.ID, Copy: m.Copy, Instance: m.Instance, Zone: s.Place.Of(p.Stored).Zone,
+		Server: m.Server, World: m.World.Name, Map: m.ID, Copy: m.Copy, Instance: m.Instance, Key: m.Key,
+		Zone: place.Zone, Party: place.Party,
 	})
 }
 
 // Report sends the realm a player's location record, after one of its fields has changed.
 func (s *Positions) Report(m *ecs.Map, p *ecs.Player) { m.Post(Relocated{s.Location(m, p)}) }
+
+// SetParty sets the player's party, or with "" takes it out of any.
+func (s *Positions) SetParty(m *ecs.Map, p *ecs.Player, party string) {
+	if place := s.Place.Of(p.Stored); place.Party != party {
+		place.Party = party
+		s.Report(m, p)
+	}
+}
 
 func (s *Positions) restore(m *ecs.Map, p *ecs.Player, place *Place) {
 	layout := m.World.Layout

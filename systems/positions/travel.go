@@ -1,6 +1,8 @@
 package positions
 
 import (
+	"cmp"
+
 	"github.com/tickhold/tickhold/configs"
 	"github.com/tickhold/tickhold/configs/layout"
 	"github.com/tickhold/tickhold/configs/terrain"
@@ -18,7 +20,7 @@ type Departure struct {
 	// Request is the opcode that asked for it: Move for a gate, Warp for a warp.
 	Request wire.Opcode
 	// Key says who shares an instance, or wants to share a copy of an open
-	// world. It starts as the character's id.
+	// world. It starts as the character's party, or else its id.
 	Key string
 	// Refusal, if a rule sets it, keeps the player where it is.
 	Refusal error
@@ -90,11 +92,12 @@ func (s *Positions) Travel(m *ecs.Map, p *ecs.Player, to layout.Destination, req
 	if s.mover.Get(m, p.Entity).travelling || p.Leaving() {
 		return wire.ErrNotNow
 	}
-	trip := s.departure.Run(m, Departure{Player: p.Entity, To: SpotAt(world.Name, to.At), Request: request, Key: p.Character})
+	key := cmp.Or(s.Place.Of(p.Stored).Party, p.Character)
+	trip := s.departure.Run(m, Departure{Player: p.Entity, To: SpotAt(world.Name, to.At), Request: request, Key: key})
 	switch {
 	case trip.Refusal != nil:
 		return trip.Refusal
-	case trip.To.World == m.World.Name:
+	case trip.To.World == m.World.Name && (m.World.Kind != configs.KindPlot || trip.Key == m.Key):
 		s.Teleport(m, p.Entity, trip.To.Point())
 	default:
 		s.mover.Get(m, p.Entity).travelling = true

@@ -90,7 +90,6 @@ func (r *replicator) track(e ecs.Entity, at terrain.Point) bool {
 func (r *replicator) scan() {
 	r.flushes++
 	r.updates, r.enters = r.updates[:0], r.enters[:0]
-	r.chainSignals()
 	r.index.Reset()
 	r.positions.Position.Each(r.m, r.scanOne)
 	r.index.Build(r.m)

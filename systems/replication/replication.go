@@ -73,10 +73,10 @@ func Install(r *ecs.Rules) {
 	r.OnEnter("replication", func(m *ecs.Map, p *ecs.Player) { state.Of(m).join(p) })
 	r.OnLeave("replication", func(m *ecs.Map, p *ecs.Player) { state.Of(m).leave(p) })
 	r.AfterEntries("replication", func(m *ecs.Map) { state.Of(m).greet() })
-	r.System(ecs.System{Name: "replication", Phase: ecs.Replication, Parks: true, Run: func(m *ecs.Map) { state.Of(m).flush() }})
+	r.System(ecs.System{Name: "replication", Phase: ecs.Replication, Parks: true, Run: func(m *ecs.Map) { state.Of(m).flush(m.Signals()) }})
 }
 
-func (r *replicator) flush() {
+func (r *replicator) flush(signals []ecs.SignalRecord) {
 	if len(r.viewers) == 0 {
 		r.stirred = r.stirred[:0]
 		return
@@ -89,6 +89,7 @@ func (r *replicator) flush() {
 		}
 	}
 	r.interrupted = true
+	r.chainSignals(signals)
 	r.scan()
 	r.stir()
 	for i, v := range r.viewers {
@@ -106,7 +107,7 @@ func (r *replicator) flush() {
 func (r *replicator) greet() {
 	// With nobody else to keep in step, the baselines may be old or missing, and are free to move.
 	if len(r.newcomers) == len(r.viewers) && len(r.viewers) > 0 && r.viewers[0].fresh {
-		r.flush()
+		r.flush(nil) // the signals wait for the flush that clears them
 	}
 	for _, v := range r.newcomers {
 		if v.fresh && r.m.Alive(v.entity) {

@@ -274,3 +274,16 @@ func TestAClientThatFallsBehindSkipsToAFreshSnapshotOrIsDropped(t *testing.T) {
 		t.Fatalf("closed: %v", slow.Closed)
 	}
 }
+
+func TestASignalAtArrivalComesOnce(t *testing.T) {
+	r := testkit.New(t, testkit.Options{Config: "[worlds.vale]\nprewarm = 1", Features: testkit.Spine().With(tickhold.Feature{Name: "test", Map: func(r *ecs.Rules) {
+		whisper := ecs.NewSignal[Whisper](r, ecs.OwnerOnly)
+		r.OnEnter("test", func(m *ecs.Map, p *ecs.Player) { whisper.Emit(m, p.Entity, Whisper{1}) })
+	}})})
+	p, heard := r.Login("Ada"), 0
+	p.View.OnEvent = func(*wire.Entity, string, []byte) { heard++ }
+	_ = p.Select(p.Create("Ada"))
+	if r.Advance(time.Second); heard != 1 {
+		t.Fatalf("heard it %d times", heard)
+	}
+}

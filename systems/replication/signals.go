@@ -1,10 +1,12 @@
 package replication
 
-import "github.com/tickhold/tickhold/gateway/wire"
+import (
+	"github.com/tickhold/tickhold/ecs"
+	"github.com/tickhold/tickhold/gateway/wire"
+)
 
 // chainSignals links the map's signals by entity, oldest first.
-func (r *replicator) chainSignals() {
-	signals := r.m.Signals()
+func (r *replicator) chainSignals(signals []ecs.SignalRecord) {
 	r.nextSignal = append(r.nextSignal[:0], make([]int32, len(signals))...)
 	for i := len(signals) - 1; i >= 0; i-- {
 		if e := signals[i].Entity; int(e.ID()) < len(r.hot) && r.hot[e.ID()].entity == e {
