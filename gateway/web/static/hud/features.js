@@ -12,6 +12,7 @@ export const features = [
   import('./minimap.js'),
   import('./link-status.js'),
   import('./zone-banner.js'),
+  import('./player-menu.js'),
   import('./help.js'),
   import('./menu.js'),
 ];

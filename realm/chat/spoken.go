@@ -1,0 +1,38 @@
+package chat
+
+import (
+	"slices"
+
+	"github.com/tickhold/tickhold/realm"
+	"github.com/tickhold/tickhold/realm/chat/chatapi"
+)
+
+// The channels whose members another module knows.
+const (
+	Group = chatapi.Group
+	Guild = chatapi.Guild
+)
+
+// Spoken is a line that has passed every check. The module that knows the
+// channel's members calls [Spoken.Tell], or refuses Request. Others pass over it.
+type Spoken struct {
+	Channel string
+	From    realm.Client
+	Request chatapi.Speak
+	Line    chatapi.ChatLine
+	// Ignorers are the accounts that must not get the line, sorted.
+	Ignorers []string
+}
+
+// Tell sends the line, encoded once, to the members who do not ignore the speaker. Count the speaker among them.
+func (s Spoken) Tell(mod *realm.Module, members []realm.Client) {
+	if len(s.Ignorers) > 0 {
+		members = slices.DeleteFunc(slices.Clone(members), func(member realm.Client) bool { return s.ignoredBy(member.Account) })
+	}
+	mod.TellAll(members, s.Line)
+}
+
+func (s Spoken) ignoredBy(account string) bool {
+	_, found := slices.BinarySearch(s.Ignorers, account)
+	return found
+}

@@ -1,0 +1,40 @@
+package social
+
+import (
+	"errors"
+
+	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/realm"
+)
+
+// ErrUnreachable refuses an approach to an account that ignores the sender. It does not say why.
+var ErrUnreachable = wire.Refusal("unreachable", "That player cannot be reached.")
+
+type mayReach struct{ From, To string }
+
+type ignorersOf struct{ Account string }
+
+// Allowed says whether one account may approach another, in the world or not. Done
+// gets nil, [ErrUnreachable] or an error of the store, and runs later, so look up again what
+// may have changed. Everything is allowed in a realm without the social module.
+func Allowed(mod *realm.Module, fromAccount, toAccount string, done func(error)) {
+	realm.Ask(mod, mayReach{fromAccount, toAccount}, func(allowed bool, err error) {
+		switch {
+		case errors.Is(err, realm.ErrNoAnswerer):
+			err = nil
+		case err == nil && !allowed:
+			err = ErrUnreachable
+		}
+		done(err)
+	})
+}
+
+// Ignorers gives the accounts in the world that ignore one, sorted.
+func Ignorers(mod *realm.Module, account string, done func([]string, error)) {
+	realm.Ask(mod, ignorersOf{account}, func(accounts []string, err error) {
+		if errors.Is(err, realm.ErrNoAnswerer) {
+			err = nil
+		}
+		done(accounts, err)
+	})
+}
