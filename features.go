@@ -11,6 +11,7 @@ import (
 	"github.com/tickhold/tickhold/systems/creatures"
 	"github.com/tickhold/tickhold/systems/inventory"
 	"github.com/tickhold/tickhold/systems/logout"
+	"github.com/tickhold/tickhold/systems/progression"
 	"github.com/tickhold/tickhold/systems/replication"
 	"github.com/tickhold/tickhold/systems/talk"
 )
@@ -36,6 +37,7 @@ func BuiltIn() Features {
 		{Name: "talk", Map: install(talk.Install)},
 		{Name: "inventory", Map: install(inventory.Install)},
 		{Name: "combat", Map: install(combat.Install)},
+		{Name: "progression", Map: install(progression.Install)},
 		{Name: "presence", Realm: presence.Install},
 	}
 }

@@ -50,6 +50,13 @@
 /** @typedef {{vendor: number, item: string, count: number}} VendorSell */
 /** @typedef {{left: boolean}} BagDone */
 /** @typedef {{value: ItemAmount[]}} BagOverflow */
+/** @typedef {{}} ListQuests */
+/** @typedef {{active: ActiveQuest[], finished: string[]}} QuestLog */
+/** @typedef {{quest: string, creature: number}} AcceptQuest */
+/** @typedef {{quest: string, creature: number}} FinishQuest */
+/** @typedef {{quest: string}} AbandonQuest */
+/** @typedef {{quest: string, state: string, counts?: number[]}} QuestChanged */
+/** @typedef {{quest: number, objective: number, count: number}} QuestProgress */
 /** @typedef {{creature: number}} Talk */
 /** @typedef {{creature: number, species: string, text: string}} Dialogue */
 /** @typedef {{}} WorldLogout */
@@ -66,11 +73,16 @@
 /** @typedef {{ability: number, target: number}} AbilityUsed */
 /** @typedef {{source: number, amount: number}} Hit */
 /** @typedef {{ability: number, reason: number}} CastFailed */
+/** @typedef {{number: number}} Level */
+/** @typedef {{points: number, needed: number}} Experience */
+/** @typedef {{amount: number}} ExperienceGained */
+/** @typedef {{number: number}} LevelReached */
 /** @typedef {{name: string, op: number, from_client?: boolean, packed?: boolean, fields?: Field[]}} MessageInfo */
 /** @typedef {{name: string, type: string, count?: number, fields?: Field[]}} Field */
 /** @typedef {{name: string, event?: boolean, owner_only?: boolean, fields: Field[]}} PartInfo */
 /** @typedef {{id: string, name: string, faction: string, world: string, visuals: number[], level?: number}} Character */
 /** @typedef {{item: string, count: number}} ItemAmount */
+/** @typedef {{quest: string, counts: number[]}} ActiveQuest */
 
 export const OP = {
   Hello: 0x0001,
@@ -123,6 +135,13 @@ export const OP = {
   VendorSell: 0x0127,
   BagDone: 0x0128,
   BagOverflow: 0x0129,
+  ListQuests: 0x0140,
+  QuestLog: 0x0141,
+  AcceptQuest: 0x0142,
+  FinishQuest: 0x0143,
+  AbandonQuest: 0x0144,
+  QuestChanged: 0x0145,
+  QuestProgress: 0x0146,
   Talk: 0x0160,
   Dialogue: 0x0161,
   WorldLogout: 0x0594,

@@ -1,0 +1,49 @@
+package progression
+
+import (
+	"cmp"
+
+	"github.com/tickhold/tickhold/configs"
+	"github.com/tickhold/tickhold/ecs"
+	"github.com/tickhold/tickhold/save"
+	"github.com/tickhold/tickhold/systems/inventory"
+)
+
+// item returns the name and the label of an item that content names.
+func (s *Progression) item(doc *configs.Document, path, name string) (exact, label string) {
+	if s.inventory != nil {
+		if item := s.inventory.Resolve(doc, path, name); item != nil {
+			return item.Name, cmp.Or(item.Label, item.Name)
+		}
+	}
+	return name, name
+}
+
+// meets refuses unless the player can talk to the creature with an id, and that is of the species.
+func (s *Progression) meets(m *ecs.Map, p *ecs.Player, id uint32, species int) error {
+	met, err := s.talk.InRange(m, p, id)
+	if err == nil && met != species {
+		return errWrongGiver
+	}
+	return err
+}
+
+// settle takes what a quest asked for and gives its gold and items: all of it, or none.
+func (s *Progression) settle(m *ecs.Map, p *ecs.Player, q *quest) error {
+	var taken, given []save.Amount
+	for _, o := range q.Objectives {
+		if o.Collect != "" {
+			taken = append(taken, save.Amount{Of: o.Collect, Count: int64(o.Count)})
+		}
+	}
+	if q.Reward.Gold > 0 {
+		given = append(given, save.Amount{Of: inventory.Gold, Count: q.Reward.Gold})
+	}
+	for _, item := range q.Reward.Items {
+		given = append(given, save.Amount{Of: item.Item, Count: item.Count})
+	}
+	if len(taken)+len(given) == 0 {
+		return nil
+	}
+	return s.inventory.Exchange(m, p, taken, given)
+}

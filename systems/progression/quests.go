@@ -1,0 +1,141 @@
+package progression
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tickhold/tickhold/ecs"
+	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/systems/progression/progressionapi"
+)
+
+// QuestFinished is the event for a quest that a player has handed in.
+type QuestFinished struct {
+	Player ecs.Entity
+	Quest  string
+}
+
+var (
+	errNoSuchQuest = wire.Refusal("no_such_quest", "There is no such quest.")
+	errTaken       = wire.Refusal("quest_taken", "You are already on that quest.")
+	errFinished    = wire.Refusal("quest_finished", "You have already finished that quest.")
+	errNotTaken    = wire.Refusal("quest_not_taken", "You are not on that quest.")
+	errLocked      = wire.Refusal("quest_locked", "Another quest comes first.")
+	errLogFull     = wire.Refusal("quest_log_full", "Your quest log is full. Finish or abandon a quest first.")
+	errIncomplete  = wire.Refusal("quest_incomplete", "That quest is not done yet.")
+	errWrongGiver  = wire.Refusal("wrong_giver", "That quest is somebody else's business.")
+)
+
+type quests struct {
+	list   []quest
+	byName map[string]*quest
+
+	journal  *ecs.Section[journal]
+	progress ecs.Sender[progressionapi.QuestProgress]
+	finished *ecs.Event[QuestFinished]
+	lookout  *ecs.Component[lookout]
+	look     ecs.Timer
+}
+
+func (s *Progression) installQuests(r *ecs.Rules) {
+	s.quests = quests{
+		journal:  ecs.NewSection(r, ecs.SectionSpec[journal]{Name: "quests", Version: 1, Restore: s.restore}),
+		progress: ecs.NewSender[progressionapi.QuestProgress](r),
+		finished: ecs.NewEvent[QuestFinished](r),
+	}
+	s.loadQuests(r)
+	s.installObjectives(r)
+	r.Sends(progressionapi.QuestLog{}, progressionapi.QuestChanged{})
+	r.OnEnter("quests", func(m *ecs.Map, p *ecs.Player) {
+		p.Send(s.describe(s.journal.Of(p.Stored)))
+		s.takeStock(m, p)
+	})
+	ecs.Handle(r, func(_ *ecs.Map, p *ecs.Player, _ *progressionapi.ListQuests) error {
+		p.Send(s.describe(s.journal.Of(p.Stored)))
+		return nil
+	})
+	ecs.Handle(r, s.accept)
+	ecs.Handle(r, s.finish)
+	ecs.Handle(r, s.abandon)
+}
+
+func (s *Progression) restore(_ *ecs.Map, _ *ecs.Player, j *journal) {
+	if err := s.reconcile(j); err != nil {
+		panic(fmt.Errorf("the saved quests are damaged: %w", err)) // which refuses the arrival and leaves the save alone
+	}
+}
+
+// HasFinished says whether a character has handed in the quest with a name, in lower case.
+func (s *Progression) HasFinished(stored *ecs.Stored, quest string) bool {
+	return s.journal.Of(stored).hasFinished(quest)
+}
+
+func (s *Progression) accept(m *ecs.Map, p *ecs.Player, request *progressionapi.AcceptQuest) error {
+	q, j := s.byName[request.Quest], s.journal.Of(p.Stored)
+	switch {
+	case q == nil || q.Closed:
+		return errNoSuchQuest
+	case j.hasFinished(q.Name):
+		return errFinished
+	case j.find(q.Name) >= 0:
+		return errTaken
+	case slices.ContainsFunc(q.After, func(name string) bool { return !j.hasFinished(name) }):
+		return errLocked
+	case s.StoredLevel(p.Stored) < q.Level:
+		return wire.Refusal("level_too_low", fmt.Sprintf("That quest needs level %d.", q.Level))
+	case j.free() < 0:
+		return errLogFull
+	}
+	if err := s.meets(m, p, request.Creature, q.giver); err != nil {
+		return err
+	}
+	e := &j.Active[j.free()]
+	*e = entry{Quest: q.Name, Goals: q.goals}
+	p.Send(progressionapi.QuestChanged{Quest: q.Name, State: progressionapi.Active, Counts: q.counts(e)})
+	s.takeStock(m, p)
+	return nil
+}
+
+func (s *Progression) finish(m *ecs.Map, p *ecs.Player, request *progressionapi.FinishQuest) error {
+	q, j := s.byName[request.Quest], s.journal.Of(p.Stored)
+	switch {
+	case q == nil || q.Closed:
+		return errNoSuchQuest
+	case j.hasFinished(q.Name):
+		return errFinished
+	case j.find(q.Name) < 0:
+		return errNotTaken
+	}
+	if err := s.meets(m, p, request.Creature, q.taker); err != nil {
+		return err
+	}
+	s.takeStock(m, p)
+	index := j.find(q.Name)
+	for i, o := range q.Objectives {
+		if j.Active[index].Counts[i] < o.Count {
+			return errIncomplete
+		}
+	}
+	if err := s.settle(m, p, q); err != nil {
+		return err
+	}
+	// The journal and the bag are in one record, so no save has the reward without this mark.
+	j.remove(index)
+	j.Finished += " " + q.Name
+	p.Send(progressionapi.QuestChanged{Quest: q.Name, State: progressionapi.Finished})
+	s.give(m, p, Award{Player: p.Entity, Amount: q.Reward.Experience, Species: -1, Quest: q.Name})
+	s.finished.Emit(m, QuestFinished{p.Entity, q.Name})
+	p.SaveSoon()
+	return nil
+}
+
+func (s *Progression) abandon(_ *ecs.Map, p *ecs.Player, request *progressionapi.AbandonQuest) error {
+	j := s.journal.Of(p.Stored)
+	index := j.find(request.Quest)
+	if index < 0 || request.Quest == "" {
+		return errNotTaken
+	}
+	j.remove(index)
+	p.Send(progressionapi.QuestChanged{Quest: request.Quest, State: progressionapi.Abandoned})
+	return nil
+}
