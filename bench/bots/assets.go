@@ -18,7 +18,8 @@ func load[File, Made any](ctx context.Context, b *bot, name string, prepare func
 	a := &b.assets
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if made, ok := a.made[name].(Made); ok {
+	key := fmt.Sprintf("%T %s", made, name) // one asset may be made into several things
+	if made, ok := a.made[key].(Made); ok {
 		return made, nil
 	}
 	var file File
@@ -35,6 +36,6 @@ func load[File, Made any](ctx context.Context, b *bot, name string, prepare func
 	if a.made == nil {
 		a.made = map[string]any{}
 	}
-	a.made[name] = made
+	a.made[key] = made
 	return made, nil
 }

@@ -40,6 +40,12 @@ type Report struct {
 	Dropped     int     `json:"dropped"`     // bots that entered, and then lost their session or could not log out
 	Corrections int     `json:"corrections"` // moves that the server refused
 	Resumes     int     `json:"resumes"`     // connections that dropped and were resumed
+	// What fighting bots did. A kill counts for the bot that struck the last blow, and a sale is of one stack.
+	Kills  int `json:"kills"`
+	Loots  int `json:"loots"`
+	Equips int `json:"equips"`
+	Sales  int `json:"sales"`
+	Deaths int `json:"deaths"`
 	// Causes counts the refused and dropped bots by error.
 	Causes    map[string]int     `json:"causes"`
 	Latencies map[string]Latency `json:"latencies"`
@@ -71,6 +77,9 @@ func (r Report) commonestFirst() []string {
 func (r Report) WriteTable(w io.Writer) error {
 	text := fmt.Appendf(nil, "%d bots in %.1f s: %d entered, %d refused, %d dropped, %d corrections, %d resumes\n\n",
 		r.Players, r.Seconds, r.Entered, r.Refused, r.Dropped, r.Corrections, r.Resumes)
+	if r.Kills+r.Loots+r.Deaths > 0 {
+		text = fmt.Appendf(text, "%d kills, %d loots, %d equips, %d sales, %d deaths\n\n", r.Kills, r.Loots, r.Equips, r.Sales, r.Deaths)
+	}
 	text = fmt.Appendf(text, "%-24s %9s %9s %9s %9s %9s\n", "latency (ms)", "count", "p50", "p90", "p99", "max")
 	for _, name := range latencyNames {
 		l := r.Latencies[name]

@@ -35,7 +35,8 @@ type play struct {
 
 // plays holds the behaviours by name.
 var plays = map[string]play{
-	"walk": {act: walk},
+	"walk":  {act: walk},
+	"fight": {act: fight, looks: true},
 }
 
 // Options describe a run.

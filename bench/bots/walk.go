@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"math/rand/v2"
 	"time"
 
 	"github.com/tickhold/tickhold/configs/terrain"
@@ -22,12 +23,15 @@ func walk(ctx context.Context, b *bot) error {
 	var l legs
 	return b.everyStep(ctx, func(s *client.State, elapsed time.Duration) error {
 		if l.idle(s) {
-			goal := position(s)
-			goal.X, goal.Y = goal.X+roam*(2*b.rng.Float32()-1), goal.Y+roam*(2*b.rng.Float32()-1)
-			l.path = b.ground.path(position(s), goal)
+			l.path = b.ground.stroll(position(s), b.rng)
 		}
 		return l.step(s, b.ground, elapsed)
 	})
+}
+
+// stroll leads to a random place nearby.
+func (g *ground) stroll(from terrain.Point, rng *rand.Rand) []terrain.Point {
+	return g.path(from, terrain.Point{X: from.X + roam*(2*rng.Float32()-1), Y: from.Y + roam*(2*rng.Float32()-1)})
 }
 
 // everyStep calls act, as in [client.Client.Update], ten times a second while the bot has control.
