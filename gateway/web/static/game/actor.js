@@ -12,6 +12,9 @@ const SMOOTHING_SECONDS = 0.06;
 /** An entity as it is drawn: between snapshots, in units. */
 export class Actor {
   moving = false;
+  /** Drawn lying on its side. */
+  fallen = false;
+  opacity = 1;
   /** Where it was last drawn, in CSS pixels: its feet, the top of its head, and its width. */
   screen = { x: 0, y: 0, top: 0, width: 0 };
   /** Made when it is first drawn, and again when its Appearance changes. @type {import('../art/sprites.js').Sprite | undefined} */

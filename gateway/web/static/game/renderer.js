@@ -31,11 +31,28 @@ export function render(context, game, scene, time) {
     const { screen, sprite } = actor;
     if (!sprite) continue;
     const frame = actor.moving || sprite.restless ? walkFrame(time + actor.entity.id * 97) : 0;
-    drawSprite(context, sprite, actor.facing, frame, screen.x * ratio, screen.y * ratio, pixel);
+    context.globalAlpha = actor.opacity;
+    if (actor.fallen) drawFallen(context, sprite, actor.facing, screen.x * ratio, screen.y * ratio, pixel);
+    else drawSprite(context, sprite, actor.facing, frame, screen.x * ratio, screen.y * ratio, pixel);
   }
+  context.globalAlpha = 1;
   context.imageSmoothingEnabled = scene.tiles.hasArt && scene.tileWidth > unit;
   scene.tiles.draw(context, camera, true, time);
   callHook('drawOver');
+}
+
+/**
+ * Lays a beast on its back, and anything upright on its side.
+ * @param {CanvasRenderingContext2D} context @param {import('../art/sprites.js').Sprite} sprite
+ * @param {number} facing @param {number} x @param {number} y @param {number} pixel
+ */
+function drawFallen(context, sprite, facing, x, y, pixel) {
+  const height = sprite.height * sprite.scale * pixel;
+  context.save();
+  context.translate(x, Math.round(y - height / (sprite.sideways ? 2 : 4)));
+  context.rotate(sprite.sideways ? Math.PI : Math.PI / 2);
+  drawSprite(context, sprite, facing, 0, 0, height / 2, pixel);
+  context.restore();
 }
 
 /** Lists the actors on screen from back to front, and notes where each is. @param {import('./game.js').Game} game */

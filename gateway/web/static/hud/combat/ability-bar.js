@@ -1,0 +1,84 @@
+import { distance } from '../../game/ground.js';
+import { el, fill } from '../../ui/dom.js';
+import { isDead, partsOf } from './fight.js';
+import { icon } from './icons.js';
+import { enemiesNear } from './targeting.js';
+import { Gauge, setText, timeLeft } from './widgets.js';
+
+const KEYS = 6;
+// A press this close to the end of a cooldown or cast waits for it, instead of failing.
+const QUEUE_MS = 400;
+
+/** @param {import('./fight.js').Ability} ability */
+function facts({ cost, target, range, radius, cast_ms, cooldown_ms }) {
+  return [
+    cost > 0 && `${cost} energy`,
+    target !== 'self' && (range <= 2 ? 'Melee' : `Range ${range}`),
+    radius > 0 && `Radius ${radius}`,
+    cast_ms > 0 ? `${cast_ms / 1000} s cast` : 'Instant',
+    cooldown_ms > 0 && `${cooldown_ms / 1000} s cooldown`,
+  ].filter(Boolean).join(' · ');
+}
+
+/** The ability bar and the cast bar. @param {import('../../ui/hud.js').Hud} hud @param {import('./fight.js').Fight} fight */
+export function abilityBar(hud, fight) {
+  const { game } = hud;
+  const bar = hud.add('bottom', el('div', { id: 'ability-bar', role: 'toolbar', 'aria-label': 'Abilities' }));
+  const castBar = new Gauge('cast');
+  bar.after(Object.assign(castBar.element, { id: 'cast-bar', hidden: true }));
+  /** @type {{ability: import('./fight.js').Ability, element: HTMLElement, left: HTMLElement}[]} */
+  let slots = [];
+  let queued = -1;
+
+  /** @param {number} slot */
+  const waitFor = (slot) => {
+    const { Cooldowns, CombatStatus } = partsOf(game.me);
+    return Math.max(Cooldowns?.shared ?? 0, Cooldowns?.slots[slot] ?? 0, CombatStatus?.cast_ends ?? 0) - fight.now;
+  };
+  /** @param {number} slot */
+  const use = (slot) => {
+    const ability = slots[slot]?.ability;
+    const wait = waitFor(slot);
+    queued = ability && wait < QUEUE_MS && (wait > 0 || fight.castOf(game.me)) ? slot : -1;
+    if (!ability || queued >= 0) return;
+    let { target } = fight;
+    if (ability.target === 'enemy' && (!target || isDead(target))) {
+      [target] = enemiesNear(game, fight);
+      if (target) fight.select(target);
+    }
+    if (ability.cast_ms > 0) game.walker?.stop();
+    hud.connection.send('Cast', { ability: fight.rules.bar[slot], target: target?.entity.id ?? 0 });
+  };
+  for (let slot = 0; slot < KEYS; slot++) hud.key(String(slot + 1), () => use(slot));
+
+  game.on('enter', () => {
+    queued = -1;
+    slots = fight.rules.bar.map((id, slot) => {
+      const [ability, left] = [fight.rules.abilities[id - 1], el('b')];
+      const element = el('button',
+        { type: 'button', class: 'ability', 'data-ability': ability.name, 'aria-label': ability.label, style: { '--tint': ability.color }, onclick: () => use(slot) },
+        icon(ability.icon), left, slot < KEYS && el('kbd', {}, slot + 1), ability.cost > 0 && el('small', {}, ability.cost),
+        el('span', { class: 'ability-tip panel', role: 'tooltip' },
+          el('strong', {}, ability.label), el('span', { class: 'muted' }, facts(ability)), ability.description));
+      return { ability, element, left };
+    });
+    fill(bar, slots.map(({ element }) => element));
+  });
+  game.on('frame', () => {
+    const { me } = game;
+    const { Cooldowns, Vitals } = partsOf(me);
+    if (!me || !Cooldowns || !Vitals) return;
+    if (queued >= 0) use(queued);
+    castBar.cast(fight.castOf(me));
+    const { target, now } = fight;
+    slots.forEach(({ ability, element, left }, slot) => {
+      const [own, shared] = [(Cooldowns.slots[slot] ?? 0) - now, Cooldowns.shared - now];
+      const share = own > shared ? own / (ability.cooldown_ms || Infinity) : shared / (fight.rules.shared_ms || Infinity);
+      element.style.setProperty('--waiting', Math.max(0, share).toFixed(3));
+      setText(left, own > 0 && ability.cooldown_ms > 0 ? timeLeft(own) : '');
+      element.classList.toggle('unaffordable', Vitals.energy < ability.cost || isDead(me));
+      element.classList.toggle('far', ability.target === 'enemy' && !!target && distance(target, me) > ability.range);
+    });
+  });
+  hud.view.on('CastFailed', (_, { reason }) => hud.toast(fight.rules.reasons[reason], 'bad'));
+}
