@@ -3,14 +3,18 @@ package tickhold
 import (
 	"slices"
 
+	"github.com/tickhold/tickhold/configs"
 	"github.com/tickhold/tickhold/ecs"
 	"github.com/tickhold/tickhold/realm"
+	"github.com/tickhold/tickhold/realm/mail"
+	"github.com/tickhold/tickhold/realm/market"
 	"github.com/tickhold/tickhold/realm/presence"
 	"github.com/tickhold/tickhold/systems/appearance"
 	"github.com/tickhold/tickhold/systems/combat"
 	"github.com/tickhold/tickhold/systems/creatures"
 	"github.com/tickhold/tickhold/systems/inventory"
 	"github.com/tickhold/tickhold/systems/logout"
+	"github.com/tickhold/tickhold/systems/positions"
 	"github.com/tickhold/tickhold/systems/progression"
 	"github.com/tickhold/tickhold/systems/replication"
 	"github.com/tickhold/tickhold/systems/talk"
@@ -18,18 +22,23 @@ import (
 
 // Feature is one part of a game. It has a map half, a realm half or both.
 type Feature struct {
-	Name  string
-	Map   func(*ecs.Rules)
-	Realm func(*realm.Realm)
+	Name string
+	// Config runs before any feature is installed. It is where a world gets a layout that is built in code.
+	Config func(*configs.Config)
+	Map    func(*ecs.Rules)
+	Realm  func(*realm.Realm)
+
+	displaces bool // it stands where another of its name was
 }
 
 // Features lists the parts of a game. They are installed in order, after
-// accounts, the core and positions, which every realm has.
+// accounts and the core, which every realm has.
 type Features []Feature
 
 // BuiltIn returns the features of the tickhold command.
 func BuiltIn() Features {
 	return Features{
+		{Name: "positions", Map: install(positions.Install)},
 		{Name: "replication", Map: replication.Install},
 		{Name: "logout", Map: logout.Install},
 		{Name: "appearance", Map: install(appearance.Install)},
@@ -39,16 +48,20 @@ func BuiltIn() Features {
 		{Name: "combat", Map: install(combat.Install)},
 		{Name: "progression", Map: install(progression.Install)},
 		{Name: "presence", Realm: presence.Install},
+		{Name: "mail", Realm: install(mail.Install)},
+		{Name: "market", Realm: install(market.Install)},
 	}
 }
 
 func install[On, Seam any](seam func(On) Seam) func(On) { return func(on On) { seam(on) } }
 
 // With returns the list with more features. One whose name is already there takes that one's place.
+// If it replaces a built-in seam that another feature needs, [New] fails and names both.
 func (f Features) With(more ...Feature) Features {
 	f = slices.Clone(f)
 	for _, feature := range more {
 		if i := f.index(feature.Name); i >= 0 {
+			feature.displaces = true
 			f[i] = feature
 		} else {
 			f = append(f, feature)
@@ -57,19 +70,37 @@ func (f Features) With(more ...Feature) Features {
 	return f
 }
 
-// Without returns the list without the named features. It panics on a name that is not there.
+// Without returns the list with the named features switched off. If another feature
+// needs one of them, [New] fails and names both. It panics on a name that is not there.
 func (f Features) Without(names ...string) Features {
 	f = slices.Clone(f)
 	for _, name := range names {
-		i := f.index(name)
-		if i < 0 {
-			panic("tickhold: there is no feature called " + name + " to leave out")
-		}
-		f = slices.Delete(f, i, i+1)
+		f[f.mustIndex(name)] = Feature{Name: name, displaces: true}
 	}
 	return f
 }
 
+// Only is [Features.Without] for all but the named features.
+func (f Features) Only(names ...string) Features {
+	kept := slices.Clone(f)
+	for i, feature := range f {
+		kept[i] = Feature{Name: feature.Name, displaces: true}
+	}
+	for _, name := range names {
+		i := f.mustIndex(name)
+		kept[i] = f[i]
+	}
+	return kept
+}
+
 func (f Features) index(name string) int {
 	return slices.IndexFunc(f, func(feature Feature) bool { return feature.Name == name })
+}
+
+func (f Features) mustIndex(name string) int {
+	i := f.index(name)
+	if i < 0 {
+		panic("tickhold: there is no feature called " + name)
+	}
+	return i
 }

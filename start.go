@@ -107,7 +107,7 @@ func (n *Node) startOwners(metrics *ops.Metrics) {
 }
 
 func (n *Node) listen(metrics *ops.Metrics) (err error) {
-	if n.live.sockets, err = sockets.Listen(n.gateway, web.Handler(n.gateway.Assets)); err != nil || n.config.Ops.Listen == "" {
+	if n.live.sockets, err = sockets.Listen(n.gateway, web.Handler(n.gateway.Assets, n.web)); err != nil || n.config.Ops.Listen == "" {
 		return err
 	}
 	metrics.Watch(ops.Sources{

@@ -9,12 +9,14 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"io/fs"
 	"log/slog"
 	"maps"
 
 	"github.com/tickhold/tickhold/configs"
 	"github.com/tickhold/tickhold/ecs"
 	"github.com/tickhold/tickhold/gateway"
+	"github.com/tickhold/tickhold/gateway/web"
 	"github.com/tickhold/tickhold/gateway/wire"
 	"github.com/tickhold/tickhold/owner"
 	"github.com/tickhold/tickhold/realm"
@@ -28,6 +30,8 @@ type Options struct {
 	Features  Features        // nil means BuiltIn()
 	Placement realm.Placement // nil puts all modules on one owner
 	Log       *slog.Logger    // nil means slog.Default()
+	// Web holds files that are laid over the browser client's. Its extension.js is called with the HUD.
+	Web fs.FS
 }
 
 // Node is one process's part of a realm.
@@ -41,6 +45,7 @@ type Node struct {
 	core     *core.Core
 	accounts *account.Accounts
 	gateway  *gateway.Gateway
+	web      web.Overlay
 	saves    *save.Queue
 	live     live
 }
@@ -58,16 +63,12 @@ func New(config *configs.Config, options Options) (*Node, error) {
 	rules.Sends(wire.Snapshot{})
 	n := &Node{config: config, log: options.Log, realm: realm.New(rules, options.Placement)}
 	// Modules stop in this order, and maps must stop first.
-	n.core, n.accounts = core.Install(n.realm), account.Install(n.realm)
-	for _, feature := range options.Features {
-		if feature.Map != nil {
-			feature.Map(rules)
-		}
-		if feature.Realm != nil {
-			feature.Realm(n.realm)
-		}
-	}
+	always := Feature{Name: "core", Realm: func(r *realm.Realm) { n.core, n.accounts = core.Install(r), account.Install(r) }}
+	append(Features{always}, options.Features...).installAll(n.realm)
 	var err error
+	if n.web, err = web.ReadOverlay(options.Web); err != nil {
+		config.Fault(err)
+	}
 	if n.Warnings, err = rules.Check(); err != nil {
 		return nil, err
 	}

@@ -78,24 +78,7 @@ func (s *scene) step() {
 
 // measure reports the mean of what took picks from each tick, and the ticks' exact allocations.
 func measure(b *testing.B, step func(), total *ecs.TickReport, took func(*ecs.TickReport) time.Duration) {
-	for range warmUp {
-		step()
-	}
-	*total = ecs.TickReport{}
-	for b.Loop() {
-		step()
-	}
-	b.ReportMetric(float64(took(total))/float64(b.N), "ns/op")
-	const counted = 40
-	allocations := 0
-	for _, count := range testkit.TickAllocations(func() {
-		for range counted {
-			step()
-		}
-	}) {
-		allocations += count
-	}
-	b.ReportMetric(float64(allocations)/counted, "tick-allocs/op")
+	testkit.Benchmark(b, step, func() time.Duration { return took(total) })
 }
 
 func wholeTick(total *ecs.TickReport) time.Duration { return total.Duration }

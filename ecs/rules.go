@@ -41,6 +41,7 @@ type Rules struct {
 	table     wire.Table
 	catalog   map[string]any
 	shared    map[reflect.Type]any
+	asked     map[string]bool // nil outside Uses
 	sites     []string
 	prototype arche.World // gives each component the id that it has in every map
 	types     []reflect.Type
@@ -119,10 +120,21 @@ func (r *Rules) Check() (warnings []string, err error) {
 // Install function uses it, so that any rule can ask for the seams it needs.
 func Once[T any](r *Rules, build func() *T) *T {
 	typ := reflect.TypeFor[T]()
+	if r.asked != nil {
+		r.asked[typ.PkgPath()] = true
+	}
 	if r.shared[typ] == nil {
 		r.shared[typ] = build()
 	}
 	return r.shared[typ].(*T)
+}
+
+// Uses runs install, and returns the packages whose types it asked [Once] for.
+func (r *Rules) Uses(install func()) (packages map[string]bool) {
+	r.asked = map[string]bool{}
+	defer func() { r.asked = nil }()
+	install()
+	return r.asked
 }
 
 // Find returns the T that [Once] has built, or nil. Use it for a seam that a game may leave out.

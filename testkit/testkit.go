@@ -78,6 +78,7 @@ type Realm struct {
 	module               *realm.Module
 	players, woken       []*Player
 	nextCheck            owner.Time
+	tickTime             time.Duration
 }
 
 // New starts a realm with an empty store.
@@ -137,9 +138,11 @@ func (r *Realm) boot() {
 		Clock: r.Clock, Random: r.random, Store: r.Store, Maps: r.maps, Saving: r.saving, Schedule: r.owners.Add, Inline: true,
 		EncodeAll: options.Placement["*"] == "*",
 	}
-	if options.OnTick != nil {
-		edge.Observe = func(world string) func(*ecs.TickReport) {
-			return func(report *ecs.TickReport) { options.OnTick(world, report) }
+	edge.Observe = func(world string) func(*ecs.TickReport) {
+		return func(report *ecs.TickReport) {
+			if r.tickTime += report.Duration; options.OnTick != nil {
+				options.OnTick(world, report)
+			}
 		}
 	}
 	r.Node.Attach(edge)

@@ -15,7 +15,7 @@ func (c *checkCmd) Run(k *kong.Context, game *Game) error {
 	if err != nil {
 		return err
 	}
-	node, err := tickhold.New(config, tickhold.Options{Features: game.Features})
+	node, err := tickhold.New(config, tickhold.Options{Features: game.Features, Web: game.Web})
 	if err != nil {
 		return err
 	}

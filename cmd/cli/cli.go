@@ -29,11 +29,14 @@ type Game struct {
 	Features tickhold.Features // nil means tickhold.BuiltIn()
 	// Files, if set, holds the tickhold.toml and content to use without --config, such as an embed.FS.
 	Files fs.FS
+	// Web, if set, is laid over the browser client; see [tickhold.Options].
+	Web fs.FS
 }
 
 type commands struct {
 	Serve serveCmd   `cmd:"" help:"Run a node until SIGINT or SIGTERM."`
 	Check checkCmd   `cmd:"" help:"Check a config and its content."`
+	Init  initCmd    `cmd:"" help:"Write a starter game, as a Go module."`
 	Audit auditCmd   `cmd:"" help:"Check that a stopped realm has neither gained nor lost value."`
 	Bots  bots.Cmd   `cmd:"" help:"Log real clients in and play them."`
 	Map   mapcmd.Cmd `cmd:"" help:"Look at a Tiled map."`

@@ -43,7 +43,7 @@ func (c *serveCmd) Run(ctx context.Context, k *kong.Context, game *Game) error {
 		return err
 	}
 	log := newLog(config.Ops, k.Stderr)
-	node, err := tickhold.New(config, tickhold.Options{Features: game.Features, Log: log})
+	node, err := tickhold.New(config, tickhold.Options{Features: game.Features, Web: game.Web, Log: log})
 	if err != nil {
 		return err
 	}

@@ -43,9 +43,9 @@ var contentTypes = map[string]string{
 	".bmp":  "image/bmp",
 }
 
-// Handler serves the client at / and each of the assets at /assets/NAME.
+// Handler serves the client at /, with the overlay's files in place of its own, and each of the assets at /assets/NAME.
 // The assets' bytes must not change afterwards.
-func Handler(assets map[string][]byte) http.Handler {
+func Handler(assets map[string][]byte, overlay Overlay) http.Handler {
 	files := site{}
 	err := fs.WalkDir(client, "static", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
@@ -57,6 +57,9 @@ func Handler(assets map[string][]byte) http.Handler {
 	})
 	if err != nil {
 		panic(err) // embedded files can always be read
+	}
+	for name, data := range overlay {
+		files["/"+name] = newFile(name, data)
 	}
 	files["/"] = files["/index.html"]
 	for name, data := range assets {

@@ -16,7 +16,7 @@ var scene = strings.Repeat(`{"blocked":"AAAA"}`, 100)
 func request(method, path string, header http.Header) *httptest.ResponseRecorder {
 	r, w := httptest.NewRequest(method, path, nil), httptest.NewRecorder()
 	r.Header = header
-	web.Handler(map[string][]byte{"worlds/a b.json": []byte(scene), "images/t.PNG": {0x89}, "odd": {1}}).ServeHTTP(w, r)
+	web.Handler(map[string][]byte{"worlds/a b.json": []byte(scene), "images/t.PNG": {0x89}, "odd": {1}}, nil).ServeHTTP(w, r)
 	return w
 }
 

@@ -17,4 +17,6 @@ document.body.prepend(world, flow.element);
 Object.assign(globalThis, { tickhold: { connection, game, hud } });
 
 for (const feature of await Promise.all(features)) feature.default(hud);
+// Apart from the others, so that a fault in a game's script leaves the client playable.
+await import('./extension.js').then((extension) => extension.default(hud)).catch(reportError);
 await flow.start();

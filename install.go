@@ -1,0 +1,63 @@
+package tickhold
+
+import (
+	"reflect"
+	"strings"
+
+	"github.com/tickhold/tickhold/ecs"
+	"github.com/tickhold/tickhold/realm"
+)
+
+// installAll installs the features, and publishes the names of those that are on for clients.
+func (f Features) installAll(r *realm.Realm) {
+	for _, feature := range f {
+		if feature.Config != nil {
+			feature.Config(r.Config)
+		}
+	}
+	on, uses := []string{}, make([]map[string]bool, len(f))
+	for i, feature := range f {
+		uses[i] = r.Rules.Uses(func() {
+			if feature.Map != nil {
+				feature.Map(r.Rules)
+			}
+			if feature.Realm != nil {
+				feature.Realm(r)
+			}
+		})
+		if feature.isOn() {
+			on = append(on, feature.Name)
+		}
+	}
+	r.Rules.Publish("features", on)
+	f.checkDisplaced(r.Rules, uses)
+}
+
+func (f Feature) isOn() bool { return f.Config != nil || f.Map != nil || f.Realm != nil }
+
+// checkDisplaced refuses a list in which one feature brings back a built-in one
+// that the game has left out or replaced. A replacement may build on the original.
+func (f Features) checkDisplaced(r *ecs.Rules, uses []map[string]bool) {
+	root := reflect.TypeFor[Feature]().PkgPath()
+	for i, gone := range f {
+		needs := func(used map[string]bool) bool {
+			return used[root+"/systems/"+gone.Name] || used[root+"/realm/"+gone.Name]
+		}
+		if !gone.displaces || needs(uses[i]) {
+			continue
+		}
+		var users []string
+		for j, feature := range f {
+			if needs(uses[j]) {
+				users = append(users, feature.Name)
+			}
+		}
+		fate := "left out"
+		if gone.isOn() {
+			fate = "replaced"
+		}
+		if len(users) > 0 {
+			r.Fail("the feature %s is %s, but the built-in one is needed by: %s", gone.Name, fate, strings.Join(users, ", "))
+		}
+	}
+}
