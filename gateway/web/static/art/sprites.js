@@ -58,7 +58,7 @@ export class Sprites {
 }
 
 /** @param {import('./creatures.js').Figure} figure @param {number} color @param {number} scale @returns {Sprite} */
-function paintSheet({ paint, sideways = false, restless = false }, color, scale) {
+export function paintSheet({ paint, sideways = false, restless = false }, color, scale) {
   const image = new ImageData(FRAME * STRIDES.length, FRAME * SIDES.length);
   let height = 0;
   SIDES.forEach((side, row) => {

@@ -9,10 +9,18 @@
 export const features = [
   import('./name-tags.js'),
   import('./player-frame.js'),
+  import('./combat.js'),
   import('./minimap.js'),
   import('./link-status.js'),
   import('./zone-banner.js'),
+  import('./levels.js'),
+  import('./quests.js'),
   import('./player-menu.js'),
+  import('./talk.js'),
+  import('./vendor.js'),
+  import('./loot.js'),
+  import('./bag.js'),
+  import('./equipment.js'),
   import('./help.js'),
   import('./menu.js'),
 ];

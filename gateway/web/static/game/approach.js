@@ -1,0 +1,38 @@
+import { distance } from './ground.js';
+
+/** Others are drawn a little in the past, so the server may think them further off. */
+const MARGIN = 0.75;
+
+/** Calls off the errand under way. @type {(() => void) | undefined} */
+let cancel;
+
+/**
+ * Walks up to an actor and then acts. Walking elsewhere calls it off.
+ * @param {import('./game.js').Game} game @param {import('./actor.js').Actor} actor
+ * @param {number} range that the server allows @param {() => unknown} act
+ */
+export function approach(game, actor, range, act) {
+  cancel?.();
+  const { walker } = game;
+  if (!walker) return;
+  const near = () => distance(walker.at, actor) <= Math.max(range - MARGIN, range / 2);
+  const arrive = () => {
+    walker.stop();
+    act();
+  };
+  if (near()) return arrive();
+  let goal = { x: actor.x, y: actor.y };
+  walker.walkTo(goal);
+  let { path } = walker;
+  const stop = (cancel = game.on('frame', () => {
+    if (game.walker !== walker || walker.path !== path || !game.actors.has(actor.entity.id)) return stop();
+    // At the end of a path that falls short, the server says why.
+    if (near() || path.length === 0) {
+      stop();
+      arrive();
+    } else if (distance(goal, actor) > 1) {
+      walker.walkTo((goal = { x: actor.x, y: actor.y }));
+      path = walker.path;
+    }
+  }));
+}

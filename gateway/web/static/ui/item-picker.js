@@ -1,0 +1,109 @@
+import { button, el, fill } from './dom.js';
+import { GOLD, bagOf, bagTotals, goldLabel, itemCell, itemOf, onBag } from './items.js';
+
+/** @typedef {import('./items.js').Amount} Amount */
+
+/**
+ * Asks how many, from 1 to max, and gives 0 if the player cancels.
+ * @param {string} question @param {string} action the button's label
+ * @param {{max: number, start?: number, detail?: (count: number) => import('./dom.js').Child, danger?: boolean}} options
+ * @returns {Promise<number>}
+ */
+export function askCount(question, action, { max, start = max, detail, danger = false }) {
+  const input = el('input', { id: 'count', type: 'number', inputmode: 'numeric', min: 1, max, value: start, required: true, 'aria-label': 'How many' });
+  const slider = el('input', { type: 'range', min: 1, max, value: start, tabindex: -1, 'aria-hidden': 'true' });
+  const note = el('p');
+  const describe = () => fill(note, detail?.(input.validity.valid ? input.valueAsNumber : 0));
+  input.oninput = () => void (slider.value = input.value);
+  slider.oninput = () => void (input.value = slider.value);
+  /** @type {HTMLDialogElement} */
+  const dialog = el('dialog', { class: 'panel' }, el('form', { class: 'stack', method: 'dialog', oninput: describe },
+    el('h2', {}, question),
+    el('div', { class: 'count-field', hidden: max === 1 }, input, slider),
+    describe(),
+    el('div', { class: 'row' },
+      button('Cancel', () => dialog.close(), { id: 'count-no' }),
+      el('button', { id: 'count-yes', value: 'yes', class: danger ? 'danger' : 'primary' }, action))));
+  document.body.append(dialog);
+  dialog.showModal();
+  input.select();
+  return new Promise((resolve) => {
+    dialog.onclose = () => {
+      dialog.remove();
+      resolve(dialog.returnValue === 'yes' ? input.valueAsNumber : 0);
+    };
+  });
+}
+
+/** Lets the player choose amounts from the bag. It follows the bag for as long as the page lasts, so make it once. */
+export class ItemPicker {
+  /** @type {Map<string, number>} */
+  #chosen = new Map();
+  #picked = el('div', { class: 'item-row picked' });
+  #source = el('div', { class: 'item-row picker-bag' });
+  #purse = el('span');
+  #gold = el('input', { type: 'number', inputmode: 'numeric', min: 0, placeholder: '0', name: 'gold', onchange: () => this.#changed() });
+  #hud;
+  #options;
+
+  /**
+   * @param {import('./hud.js').Hud} hud
+   * @param {object} [options]
+   * @param {number} [options.max] kinds of item; with 1, a new choice replaces the old
+   * @param {boolean} [options.gold] false to leave gold out
+   * @param {(item: import('./items.js').Item) => boolean} [options.filter]
+   * @param {(amounts: Amount[]) => void} [options.onChange] when the player changes the choice
+   */
+  constructor(hud, { max = 6, gold = true, filter = () => true, onChange } = {}) {
+    this.#hud = hud;
+    this.#options = { max, filter, onChange };
+    this.element = el('div', { class: 'item-picker stack' },
+      this.#picked,
+      el('h3', {}, 'From your bag'),
+      this.#source,
+      gold && el('label', { class: 'picker-gold' }, 'Gold', this.#gold, this.#purse));
+    onBag(hud, () => this.#draw());
+    hud.game.on('leave', () => this.clear());
+    this.#draw();
+  }
+
+  /** What is chosen, with gold last. @returns {Amount[]} */
+  get amounts() {
+    const gold = Math.floor(this.#gold.valueAsNumber);
+    return [...[...this.#chosen].map(([item, count]) => ({ item, count })), ...(gold > 0 ? [{ item: GOLD.name, count: gold }] : [])];
+  }
+
+  clear() {
+    this.#chosen.clear();
+    this.#gold.value = '';
+    this.#draw();
+  }
+
+  #changed() {
+    this.#draw();
+    this.#options.onChange?.(this.amounts);
+  }
+
+  /** @param {import('./items.js').Item} item @param {number} left */
+  async #choose(item, left) {
+    const { max } = this.#options;
+    if (max > 1 && this.#chosen.size >= max && !this.#chosen.has(item.name)) return this.#hud.toast(`You can choose ${max} kinds of item.`, 'bad');
+    const count = left === 1 ? 1 : await askCount(item.label, 'Add', { max: left });
+    if (count === 0) return;
+    if (max === 1 && !this.#chosen.has(item.name)) this.#chosen.clear();
+    this.#chosen.set(item.name, (this.#chosen.get(item.name) ?? 0) + count);
+    this.#changed();
+  }
+
+  #draw() {
+    const hud = this.#hud;
+    const takeBack = (/** @type {string} */ name) => () => this.#chosen.delete(name) && this.#changed();
+    fill(this.#picked, [...this.#chosen].map(([name, count]) => itemCell(itemOf(hud, name), count, { onclick: takeBack(name) })),
+      this.#chosen.size === 0 && el('span', { class: 'muted' }, 'No items chosen'));
+    fill(this.#source, [...bagTotals(hud)].map(([name, total]) => {
+      const [item, left] = [itemOf(hud, name), total - (this.#chosen.get(name) ?? 0)];
+      return left > 0 && this.#options.filter(item) && itemCell(item, left, { onclick: () => this.#choose(item, left) });
+    }));
+    fill(this.#purse, goldLabel(bagOf(hud)?.gold ?? 0));
+  }
+}
