@@ -70,7 +70,7 @@ func (s *Inventory) transfer(m *ecs.Map, p *ecs.Player, out, in []save.Amount) e
 }
 
 // Deliver is a parcel handler that never fails. It takes what fits, unknown
-// items too, and sends the rest to the mailbox in a [Delivery].
+// items too, and sends the rest to the mailbox in a [Delivery] with the same body.
 func (s *Inventory) Deliver(m *ecs.Map, p *ecs.Player, parcel save.Parcel) {
 	draft := *s.section.Of(p.Stored)
 	var rest []save.Amount
@@ -85,7 +85,7 @@ func (s *Inventory) Deliver(m *ecs.Map, p *ecs.Player, parcel save.Parcel) {
 	}
 	s.commit(m, p, &draft)
 	if rest != nil {
-		p.SendParcel(save.Parcel{To: MailboxKey(p.Character), Kind: Delivery, Value: rest})
+		p.SendParcel(save.Parcel{To: MailboxKey(p.Character), Kind: Delivery, Value: rest, Body: parcel.Body})
 		p.SendWhenSaved(inventoryapi.BagOverflow{Value: ToWire(rest)})
 	}
 }

@@ -59,6 +59,47 @@
 /** @typedef {{quest: number, objective: number, count: number}} QuestProgress */
 /** @typedef {{creature: number}} Talk */
 /** @typedef {{creature: number, species: string, text: string}} Dialogue */
+/** @typedef {{channel: string, to?: string, text: string, items?: string[]}} Speak */
+/** @typedef {{channel: string, from?: string, to?: string, text: string, items?: string[]}} ChatLine */
+/** @typedef {{}} ChatSent */
+/** @typedef {{}} GetChatState */
+/** @typedef {{channels: string[], muted_until?: number}} ChatState */
+/** @typedef {{name: string}} JoinChannel */
+/** @typedef {{name: string}} LeaveChannel */
+/** @typedef {{}} ChannelsSaved */
+/** @typedef {{}} ListContacts */
+/** @typedef {{contacts: Contact[]}} ContactList */
+/** @typedef {{account: string, playing?: Whereabouts}} FriendStatus */
+/** @typedef {{name: string}} AskFriend */
+/** @typedef {{id: string}} AcceptFriend */
+/** @typedef {{name: string}} IgnorePlayer */
+/** @typedef {{id: string}} RemoveContact */
+/** @typedef {{}} ContactSaved */
+/** @typedef {{name?: string, world?: string, zone?: string, server?: string, faction?: string, min_level?: number, max_level?: number, page?: number}} WhoSearch */
+/** @typedef {{characters: Whereabouts[], total: number, page: number, pages: number}} WhoPage */
+/** @typedef {{to: string, subject: string, body: string, value: ItemAmount[]}} MailSend */
+/** @typedef {{to: string}} MailSent */
+/** @typedef {{}} MailCheck */
+/** @typedef {{letters: number, unread: number, limit: number}} MailStatus */
+/** @typedef {{page: number}} MailList */
+/** @typedef {{letters: MailLetter[], page: number, pages: number}} MailPage */
+/** @typedef {{id: string}} MailRead */
+/** @typedef {{id: string}} MailTake */
+/** @typedef {{left: boolean}} MailTaken */
+/** @typedef {{id: string}} MailReturn */
+/** @typedef {{id: string}} MailDelete */
+/** @typedef {{}} MailDone */
+/** @typedef {{item: string, buy: boolean, count: number, price: number}} MarketPlace */
+/** @typedef {{id: string}} MarketPlaced */
+/** @typedef {{id: string}} MarketCancel */
+/** @typedef {{id: string}} MarketCancelled */
+/** @typedef {{order: MarketOrder, traded: number, ended: string}} MarketNews */
+/** @typedef {{page: number}} MarketMine */
+/** @typedef {{orders: MarketOrder[], open: number, page: number, pages: number}} MarketOrders */
+/** @typedef {{text: string, page: number}} MarketSearch */
+/** @typedef {{items: MarketQuote[], page: number, pages: number}} MarketItems */
+/** @typedef {{item: string, page: number}} MarketBrowse */
+/** @typedef {{item: string, asks: MarketLevel[], bids: MarketLevel[], page: number, pages: number}} MarketBook */
 /** @typedef {{}} WorldLogout */
 /** @typedef {{zone: number}} ZoneChange */
 /** @typedef {{units_per_second: number}} Speed */
@@ -83,6 +124,12 @@
 /** @typedef {{id: string, name: string, faction: string, world: string, visuals: number[], level?: number}} Character */
 /** @typedef {{item: string, count: number}} ItemAmount */
 /** @typedef {{quest: string, counts: number[]}} ActiveQuest */
+/** @typedef {{id: string, kind: string, name: string, account?: string, playing?: Whereabouts}} Contact */
+/** @typedef {{name: string, level?: number, faction: string, server: string, world: string, zone?: string}} Whereabouts */
+/** @typedef {{id: string, from: string, subject: string, body: string, value: ItemAmount[], read: boolean, returned: string, expires: number}} MailLetter */
+/** @typedef {{id: string, terms: MarketPlace, left: number, expires: number}} MarketOrder */
+/** @typedef {{item: string, ask: MarketLevel, bid: MarketLevel}} MarketQuote */
+/** @typedef {{price: number, count: number}} MarketLevel */
 
 export const OP = {
   Hello: 0x0001,
@@ -144,6 +191,47 @@ export const OP = {
   QuestProgress: 0x0146,
   Talk: 0x0160,
   Dialogue: 0x0161,
+  Speak: 0x0200,
+  ChatLine: 0x0201,
+  ChatSent: 0x0202,
+  GetChatState: 0x0203,
+  ChatState: 0x0204,
+  JoinChannel: 0x0205,
+  LeaveChannel: 0x0206,
+  ChannelsSaved: 0x0207,
+  ListContacts: 0x0220,
+  ContactList: 0x0221,
+  FriendStatus: 0x0222,
+  AskFriend: 0x0223,
+  AcceptFriend: 0x0224,
+  IgnorePlayer: 0x0225,
+  RemoveContact: 0x0226,
+  ContactSaved: 0x0227,
+  WhoSearch: 0x0240,
+  WhoPage: 0x0241,
+  MailSend: 0x0280,
+  MailSent: 0x0281,
+  MailCheck: 0x0282,
+  MailStatus: 0x0283,
+  MailList: 0x0284,
+  MailPage: 0x0285,
+  MailRead: 0x0286,
+  MailTake: 0x0287,
+  MailTaken: 0x0288,
+  MailReturn: 0x0289,
+  MailDelete: 0x028a,
+  MailDone: 0x028b,
+  MarketPlace: 0x02a0,
+  MarketPlaced: 0x02a1,
+  MarketCancel: 0x02a2,
+  MarketCancelled: 0x02a3,
+  MarketNews: 0x02a4,
+  MarketMine: 0x02a5,
+  MarketOrders: 0x02a6,
+  MarketSearch: 0x02a7,
+  MarketItems: 0x02a8,
+  MarketBrowse: 0x02a9,
+  MarketBook: 0x02aa,
   WorldLogout: 0x0594,
   ZoneChange: 0x063a,
 };

@@ -1,0 +1,96 @@
+package mail
+
+import (
+	"slices"
+
+	"github.com/tickhold/tickhold/realm/alarms"
+	"github.com/tickhold/tickhold/save"
+	"github.com/tickhold/tickhold/systems/inventory"
+)
+
+// Why a letter came back.
+const (
+	expired  = "expired"
+	full     = "full"
+	deleted  = "deleted"
+	declined = "declined"
+)
+
+func (s *Mail) installArrivals() {
+	on := func(kind string, handle func(*box, save.Parcel)) {
+		s.boxes.OnParcel(kind, func(b *box, parcel save.Parcel) {
+			s.expire(b)
+			handle(b, parcel)
+			s.changed(b)
+		})
+	}
+	on(kindLetter, s.receiveLetter)
+	on(kindReturn, s.receiveReturn)
+	on(inventory.Delivery, receiveDelivery)
+	on(save.Returned, receiveDelivery)
+	on(alarms.Ring, func(b *box, _ save.Parcel) { b.Value.Alarm.Rang() })
+	on(kindFarewell, func(b *box, _ save.Parcel) {
+		b.Value.Deleted = true
+		giveUp(b, deleted, func(*letter) bool { return true })
+	})
+}
+
+func open(parcel save.Parcel) *letter {
+	l := &letter{ID: parcel.ID, envelope: save.Unpack[envelope](parcel)}
+	l.add(parcel.Value)
+	return l
+}
+
+func (s *Mail) receiveLetter(b *box, parcel save.Parcel) {
+	switch l, m := open(parcel), &b.Value; {
+	case m.Deleted:
+		sendBack(b, l, deleted)
+	case len(m.Letters) >= s.MaxLetters:
+		sendBack(b, l, full)
+	default:
+		l.Expires = s.mod.Now().Add(s.Expiry.Duration).Millis()
+		m.Letters = append(m.Letters, l)
+	}
+}
+
+// receiveReturn always keeps the value, but the text only up to twice the limit.
+func (s *Mail) receiveReturn(b *box, parcel save.Parcel) {
+	if m := &b.Value; m.Deleted || len(m.Letters) >= 2*s.MaxLetters {
+		m.keep(parcel.Value)
+	} else {
+		m.Letters = append(m.Letters, open(parcel))
+	}
+}
+
+// receiveDelivery puts the rest of a taken letter, whose id is the body, back where it was.
+func receiveDelivery(b *box, parcel save.Parcel) {
+	if l := b.Value.find(string(parcel.Body)); l != nil {
+		l.add(parcel.Value)
+	} else {
+		b.Value.keep(parcel.Value)
+	}
+}
+
+func sendBack(b *box, l *letter, why string) {
+	l.Returned = why
+	b.Send(save.Parcel{To: inventory.MailboxKey(l.Sender), Kind: kindReturn, Value: l.amounts(), Body: save.Pack(l.envelope)})
+}
+
+// giveUp removes some of the letters that can go back. Those that were read and emptied have done their job, and do not.
+func giveUp(b *box, why string, which func(*letter) bool) (removed bool) {
+	b.Value.Letters = slices.DeleteFunc(b.Value.Letters, func(l *letter) bool {
+		if l.Expires == 0 || !which(l) {
+			return false
+		}
+		if removed = true; !l.Read || len(l.Value) > 0 {
+			sendBack(b, l, why)
+		}
+		return true
+	})
+	return removed
+}
+
+func (s *Mail) expire(b *box) bool {
+	now := s.mod.Now().Millis()
+	return giveUp(b, expired, func(l *letter) bool { return l.Expires <= now })
+}

@@ -1,0 +1,64 @@
+// Package mail carries letters with items and gold between characters, in the
+// world or not. A mailbox also keeps the deliveries that did not fit a bag.
+package mail
+
+import (
+	"github.com/tickhold/tickhold/configs"
+	"github.com/tickhold/tickhold/ecs"
+	"github.com/tickhold/tickhold/realm"
+	"github.com/tickhold/tickhold/realm/alarms"
+	"github.com/tickhold/tickhold/realm/core"
+	"github.com/tickhold/tickhold/realm/mail/mailapi"
+	"github.com/tickhold/tickhold/realm/presence"
+	"github.com/tickhold/tickhold/save"
+	"github.com/tickhold/tickhold/systems/inventory"
+)
+
+// The kinds of parcel.
+const (
+	kindLetter   = "mail-letter"   // character to mailbox
+	kindReturn   = "mail-return"   // mailbox to mailbox
+	kindFarewell = "mail-farewell" // deleted character to its mailbox
+	kindTake     = "mail-take"     // mailbox to its character
+	kindOver     = "mail-over"     // the same, when it passes its limit
+	kindUnder    = "mail-under"    // and when it is back within it
+)
+
+// Settings is the [mail] table.
+type Settings struct {
+	MaxLetters int              `toml:"max_letters" default:"50" min:"1" max:"500"`
+	Expiry     configs.Duration `toml:"expiry" default:"720h" min:"1s" max:"8760h"`
+}
+
+// Mail is the module.
+type Mail struct {
+	Settings
+
+	mod       *realm.Module
+	inventory *inventory.Inventory
+	roster    presence.Roster
+	boxes     *realm.Records[mailbox]
+	clock     *alarms.Clock
+}
+
+// Install adds the module to the realm, and its half to the maps.
+func Install(r *realm.Realm) *Mail {
+	return ecs.Once(r.Rules, func() *Mail {
+		s := &Mail{mod: r.Module("mail"), inventory: inventory.Install(r.Rules)}
+		r.Config.Table("mail", &s.Settings)
+		r.Rules.Publish("mail", map[string]int{
+			"max_subject": mailapi.MaxSubject, "max_body": mailapi.MaxBody, "max_attachments": mailapi.MaxAttachments,
+		})
+		r.Rules.Sends(mailapi.MailSent{}, mailapi.MailStatus{}, mailapi.MailPage{}, mailapi.MailTaken{}, mailapi.MailDone{})
+		s.roster = presence.Follow(s.mod)
+		s.boxes = realm.NewRecords(s.mod, realm.RecordSpec[mailbox]{Prefix: "mailbox", Format: format, Implicit: true})
+		s.clock = alarms.New(s.mod, "mail", s.Expiry.Duration)
+		core.Install(r).OnErase(func(character string, _ ecs.Identity) save.Parcel {
+			return save.Parcel{To: inventory.MailboxKey(character), Kind: kindFarewell}
+		})
+		s.installArrivals()
+		s.installRequests()
+		s.installMap(r.Rules)
+		return s
+	})
+}

@@ -1,0 +1,156 @@
+// Package mailapi holds the messages of the mail module, and the Go client's calls for it.
+package mailapi
+
+import (
+	"context"
+
+	"github.com/tickhold/tickhold/gateway/client"
+	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/systems/inventory/inventoryapi"
+)
+
+// The limits on one letter and one page. Lengths are in characters.
+const (
+	MaxSubject     = 60
+	MaxBody        = 500
+	MaxAttachments = 8 // gold counts as one
+	PageSize       = 6
+)
+
+// MailSend posts a letter to a character, in the world or not. It is answered by MailSent.
+type MailSend struct {
+	To      string                    `json:"to"` // a name
+	Subject string                    `json:"subject"`
+	Body    string                    `json:"body"`
+	Value   []inventoryapi.ItemAmount `json:"value"`
+}
+
+// MailSent says that a letter is stored and on its way.
+type MailSent struct {
+	To string `json:"to"`
+}
+
+// MailCheck asks for a MailStatus.
+type MailCheck struct{}
+
+// MailStatus answers MailCheck, and comes by itself when the mailbox has changed.
+type MailStatus struct {
+	Letters int `json:"letters"`
+	Unread  int `json:"unread"`
+	// Limit is how many letters fill the mailbox. With more, its owner cannot send or list anything.
+	Limit int `json:"limit"`
+}
+
+// MailList asks for a MailPage.
+type MailList struct {
+	Page int `json:"page"` // from 0; one that is out of range gives the nearest
+}
+
+// MailPage is part of a mailbox, newest first.
+type MailPage struct {
+	Letters []MailLetter `json:"letters"`
+	Page    int          `json:"page"`
+	Pages   int          `json:"pages"`
+}
+
+// MailLetter is one letter in a mailbox.
+type MailLetter struct {
+	ID string `json:"id"`
+	// From names the sender, or for a returned letter its addressee. It is empty for the realm's own deliveries.
+	From    string                    `json:"from"`
+	Subject string                    `json:"subject"`
+	Body    string                    `json:"body"`
+	Value   []inventoryapi.ItemAmount `json:"value"` // the first 64 entries
+	Read    bool                      `json:"read"`
+	// Returned says why it came back: "expired", "full", "deleted" or "declined".
+	Returned string `json:"returned"`
+	// Expires is in Unix milliseconds, or 0 for never.
+	Expires int64 `json:"expires"`
+}
+
+// MailRead marks a letter as read. It is answered by MailDone.
+type MailRead struct {
+	ID string `json:"id"`
+}
+
+// MailTake moves as much of a letter's value as fits into the bag. It is answered by MailTaken.
+type MailTake struct {
+	ID string `json:"id"`
+}
+
+// MailTaken says that value from a letter has reached the bag.
+type MailTaken struct {
+	// Left says that some did not fit, and is going back to the mailbox.
+	Left bool `json:"left"`
+}
+
+// MailReturn sends a letter back. It is answered by MailDone.
+type MailReturn struct {
+	ID string `json:"id"`
+}
+
+// MailDelete throws away a letter that holds no value. It is answered by MailDone.
+type MailDelete struct {
+	ID string `json:"id"`
+}
+
+// MailDone says that a change to a letter is stored.
+type MailDone struct{}
+
+func request(op wire.Opcode) wire.Spec { return wire.Spec{Op: op, Tag: wire.Realm, Rate: 10} }
+
+func (MailSend) Spec() wire.Spec {
+	return wire.Spec{Op: 0x0280, Tag: wire.Realm, Rate: 2, Burst: 10, MaxSize: 8192}
+}
+func (MailSent) Spec() wire.Spec   { return wire.Spec{Op: 0x0281} }
+func (MailCheck) Spec() wire.Spec  { return wire.Spec{Op: 0x0282, Tag: wire.Realm} }
+func (MailStatus) Spec() wire.Spec { return wire.Spec{Op: 0x0283} }
+func (MailList) Spec() wire.Spec   { return request(0x0284) }
+func (MailPage) Spec() wire.Spec   { return wire.Spec{Op: 0x0285} }
+func (MailRead) Spec() wire.Spec   { return request(0x0286) }
+func (MailTake) Spec() wire.Spec   { return request(0x0287) }
+func (MailTaken) Spec() wire.Spec  { return wire.Spec{Op: 0x0288} }
+func (MailReturn) Spec() wire.Spec { return request(0x0289) }
+func (MailDelete) Spec() wire.Spec { return request(0x028A) }
+func (MailDone) Spec() wire.Spec   { return wire.Spec{Op: 0x028B} }
+
+func ask[R wire.Message](ctx context.Context, c *client.Client, message wire.Message) error {
+	_, err := client.Request[R](ctx, c, message)
+	return err
+}
+
+// Send posts a letter.
+func Send(ctx context.Context, c *client.Client, letter MailSend) error {
+	return ask[MailSent](ctx, c, letter)
+}
+
+// Check counts the letters in the mailbox.
+func Check(ctx context.Context, c *client.Client) (MailStatus, error) {
+	return client.Request[MailStatus](ctx, c, MailCheck{})
+}
+
+// List returns a page of the mailbox, from 0.
+func List(ctx context.Context, c *client.Client, page int) (MailPage, error) {
+	return client.Request[MailPage](ctx, c, MailList{Page: page})
+}
+
+// Read marks a letter as read.
+func Read(ctx context.Context, c *client.Client, id string) error {
+	return ask[MailDone](ctx, c, MailRead{ID: id})
+}
+
+// Take takes as much of a letter's value as fits, and says whether some is left.
+func Take(ctx context.Context, c *client.Client, id string) (left bool, err error) {
+	taken, err := client.Request[MailTaken](ctx, c, MailTake{ID: id})
+	return taken.Left, err
+}
+
+// Return sends a letter back.
+func Return(ctx context.Context, c *client.Client, id string) error {
+	return ask[MailDone](ctx, c, MailReturn{ID: id})
+}
+
+// Delete throws away a letter that holds no value.
+func Delete(ctx context.Context, c *client.Client, id string) error {
+	return ask[MailDone](ctx, c, MailDelete{ID: id})
+}

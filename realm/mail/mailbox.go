@@ -1,0 +1,144 @@
+package mail
+
+import (
+	"slices"
+
+	"github.com/tickhold/tickhold/realm"
+	"github.com/tickhold/tickhold/realm/alarms"
+	"github.com/tickhold/tickhold/realm/mail/mailapi"
+	"github.com/tickhold/tickhold/save"
+	"github.com/tickhold/tickhold/systems/inventory"
+)
+
+const (
+	// keptID names the one letter into which deliveries are merged.
+	keptID = "kept"
+	// maxEntry is the most that a browser counts exactly.
+	maxEntry = 1<<53 - 1
+	maxShown = 64
+)
+
+var format = save.Format[mailbox]{Name: "mail", Version: 1}
+
+type box = realm.Record[mailbox]
+
+type mailbox struct {
+	Letters []*letter    `json:"letters"` // oldest first
+	Alarm   alarms.Alarm `json:"alarm,omitempty"`
+	// Over is what the character was last told.
+	Over    bool `json:"over,omitempty"`
+	Deleted bool `json:"deleted,omitempty"`
+}
+
+// envelope is the body of a letter's parcel.
+type envelope struct {
+	Sender   string `json:"sender,omitempty"` // a character's id
+	From     string `json:"from,omitempty"`
+	To       string `json:"to,omitempty"`
+	Subject  string `json:"subject,omitempty"`
+	Body     string `json:"body,omitempty"`
+	Returned string `json:"returned,omitempty"`
+}
+
+type letter struct {
+	ID string `json:"id"`
+	envelope
+	Value []save.Held `json:"value,omitempty"`
+	Read  bool        `json:"read,omitempty"`
+	// Expires is 0 for a letter that has nowhere to go back to.
+	Expires int64 `json:"expires,omitempty"`
+}
+
+func (m *mailbox) find(id string) *letter {
+	if i := slices.IndexFunc(m.Letters, func(l *letter) bool { return l.ID == id }); i >= 0 {
+		return m.Letters[i]
+	}
+	return nil
+}
+
+func (m *mailbox) remove(gone *letter) {
+	m.Letters = slices.DeleteFunc(m.Letters, func(l *letter) bool { return l == gone })
+}
+
+// keep merges value into the letter of deliveries, which becomes the newest.
+func (m *mailbox) keep(value []save.Amount) {
+	if len(value) == 0 {
+		return
+	}
+	kept := m.find(keptID)
+	if m.remove(kept); kept == nil {
+		kept = &letter{ID: keptID}
+	}
+	kept.add(value)
+	kept.Read, m.Letters = false, append(m.Letters, kept)
+}
+
+// add merges amounts of one item, and starts another entry where the sum would pass maxEntry.
+func (l *letter) add(value []save.Amount) {
+	for _, amount := range value {
+		for amount.Count > 0 {
+			i := slices.IndexFunc(l.Value, func(h save.Held) bool { return h.Of == amount.Of && h.Count < maxEntry })
+			if i < 0 {
+				i, l.Value = len(l.Value), append(l.Value, save.Held{Of: amount.Of})
+			}
+			moved := min(amount.Count, maxEntry-l.Value[i].Count)
+			l.Value[i].Count += moved
+			amount.Count -= moved
+		}
+	}
+}
+
+func (l *letter) amounts() (value []save.Amount) {
+	for _, held := range l.Value {
+		value = append(value, save.Amount(held))
+	}
+	return value
+}
+
+func (l *letter) shown() mailapi.MailLetter {
+	shown := mailapi.MailLetter{
+		ID: l.ID, From: l.From, Subject: l.Subject, Body: l.Body, Read: l.Read, Returned: l.Returned, Expires: l.Expires,
+		Value: inventory.ToWire(l.amounts()[:min(len(l.Value), maxShown)]),
+	}
+	if l.Returned != "" {
+		shown.From = l.To
+	}
+	return shown
+}
+
+func (s *Mail) status(m *mailbox) mailapi.MailStatus {
+	status := mailapi.MailStatus{Letters: len(m.Letters), Limit: s.MaxLetters}
+	for _, l := range m.Letters {
+		if !l.Read {
+			status.Unread++
+		}
+	}
+	return status
+}
+
+// changed ends every change to a mailbox: it sets the alarm, and tells the map and the player.
+func (s *Mail) changed(b *box) {
+	m := &b.Value
+	b.Save()
+	for _, l := range m.Letters {
+		if l.Expires != 0 {
+			alarms.Set(s.clock, b, &m.Alarm, l.Expires)
+		}
+	}
+	s.reportLimit(b)
+	if at := s.roster.Character(b.ID); at != nil {
+		b.TellWhenSaved(at.Client, s.status(m))
+	}
+}
+
+// reportLimit uses a parcel, so that the map's flag is right after any crash or lost message.
+func (s *Mail) reportLimit(b *box) {
+	m := &b.Value
+	if over := len(m.Letters) > s.MaxLetters; over != m.Over && !m.Deleted {
+		kind := kindUnder
+		if m.Over = over; over {
+			kind = kindOver
+		}
+		b.Send(save.Parcel{To: realm.CharacterKey(b.ID), Kind: kind})
+	}
+}

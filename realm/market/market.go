@@ -1,0 +1,126 @@
+// Package market matches buy and sell orders for items, by price and then by time.
+//
+// An order goes by parcel from the character to its trader record, which lists and
+// limits its orders, and on to the item's book. What the book pays out goes back the same way.
+package market
+
+import (
+	"fmt"
+
+	"github.com/tickhold/tickhold/configs"
+	"github.com/tickhold/tickhold/ecs"
+	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/realm"
+	"github.com/tickhold/tickhold/realm/alarms"
+	"github.com/tickhold/tickhold/realm/core"
+	"github.com/tickhold/tickhold/realm/mail"
+	"github.com/tickhold/tickhold/realm/market/marketapi"
+	"github.com/tickhold/tickhold/realm/presence"
+	"github.com/tickhold/tickhold/save"
+	"github.com/tickhold/tickhold/systems/inventory"
+)
+
+// The kinds of parcel.
+const (
+	kindOrder    = "market-order"    // character to trader, and trader to book
+	kindCancel   = "market-cancel"   // trader to book
+	kindReport   = "market-report"   // book to trader
+	kindResume   = "market-resume"   // book to itself
+	kindFarewell = "market-farewell" // deleted character to trader
+)
+
+var (
+	errBadPrice = wire.Refusal("bad_price", "A price must be 1 gold or more.")
+	errTooMany  = wire.Refusal("order_too_large", fmt.Sprintf("An order is for at most %d items.", marketapi.MaxCount))
+	errTooDear  = wire.Refusal("gold_cap", "That comes to more gold than anyone can carry.")
+)
+
+// Settings is the [market] table.
+type Settings struct {
+	FeePercent    int64            `toml:"fee_percent" default:"5" min:"0" max:"100"`
+	Expiry        configs.Duration `toml:"expiry" default:"48h" min:"1s" max:"8760h"`
+	MaxOrders     int              `toml:"max_orders" default:"30" min:"1" max:"1000"`
+	MaxBookOrders int              `toml:"max_book_orders" default:"150000" min:"1" max:"1000000"`
+}
+
+// Placed tells other modules that an order is stored in its book. Like any message, it can be lost.
+type Placed struct {
+	Character, ID string
+	Terms         marketapi.MarketPlace
+}
+
+// Market is the module.
+type Market struct {
+	Settings
+
+	mod       *realm.Module
+	inventory *inventory.Inventory
+	roster    presence.Roster
+	traders   *realm.Records[trader]
+	books     *realm.Records[book]
+	clock     *alarms.Clock
+}
+
+// Install adds the module to the realm, and its half to the maps. It brings mail with it.
+func Install(r *realm.Realm) *Market {
+	return ecs.Once(r.Rules, func() *Market {
+		mail.Install(r)
+		s := &Market{mod: r.Module("market"), inventory: inventory.Install(r.Rules)}
+		r.Config.Table("market", &s.Settings)
+		r.Rules.Publish("market", map[string]any{"fee_percent": s.FeePercent, "max_orders": s.MaxOrders, "max_count": marketapi.MaxCount})
+		r.Rules.Sends(marketapi.MarketPlaced{}, marketapi.MarketCancelled{}, marketapi.MarketNews{},
+			marketapi.MarketOrders{}, marketapi.MarketItems{}, marketapi.MarketBook{})
+		s.roster = presence.Follow(s.mod)
+		s.clock = alarms.New(s.mod, "market", s.Expiry.Duration)
+		s.installTraders()
+		s.installBooks()
+		s.installSearch()
+		core.Install(r).OnErase(func(character string, _ ecs.Identity) save.Parcel {
+			return save.Parcel{To: s.traders.Key(character), Kind: kindFarewell}
+		})
+		ecs.Handle(r.Rules, func(m *ecs.Map, p *ecs.Player, terms *marketapi.MarketPlace) error {
+			parcel, err := s.Order(p.Client(), *terms)
+			if err != nil {
+				return err
+			}
+			return s.inventory.Send(m, p, parcel)
+		})
+		return s
+	})
+}
+
+// Order checks an order and returns the parcel that places it for a client's character, who need
+// not be in the world. Any owner may call it. The sender takes the parcel's value out of its own record.
+func (s *Market) Order(by realm.Client, terms marketapi.MarketPlace) (save.Parcel, error) {
+	switch {
+	case s.inventory.Item(terms.Item) == nil:
+		return save.Parcel{}, inventory.ErrUnknownItem
+	case terms.Count < 1:
+		return save.Parcel{}, inventory.ErrBadAmount
+	case terms.Count > marketapi.MaxCount:
+		return save.Parcel{}, errTooMany
+	case terms.Price < 1:
+		return save.Parcel{}, errBadPrice
+	case terms.Price > s.inventory.GoldCap/terms.Count:
+		return save.Parcel{}, errTooDear
+	}
+	escrow := save.Amount{Of: terms.Item, Count: terms.Count}
+	if terms.Buy {
+		escrow = save.Amount{Of: inventory.Gold, Count: terms.Price * terms.Count}
+	}
+	body := save.Pack(placing{By: by, Order: marketapi.MarketOrder{Terms: terms}})
+	return save.Parcel{To: s.traders.Key(by.Character), Kind: kindOrder, Value: []save.Amount{escrow}, Body: body}, nil
+}
+
+// placing is the body of an order's parcel.
+type placing struct {
+	By    realm.Client
+	Order marketapi.MarketOrder
+}
+
+// report is the body of a parcel that pays an order's owner.
+type report struct {
+	ID     string
+	Traded int64  `json:",omitempty"`
+	Ended  string `json:",omitempty"`
+}

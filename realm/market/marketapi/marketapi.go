@@ -1,0 +1,160 @@
+// Package marketapi holds the messages of the market module, and the Go client's calls for it.
+package marketapi
+
+import (
+	"context"
+
+	"github.com/tickhold/tickhold/gateway/client"
+	"github.com/tickhold/tickhold/gateway/wire"
+)
+
+const (
+	// MaxCount is the most that one order buys or sells.
+	MaxCount = 1_000_000
+	// PageSize is how many items, prices or orders a page has.
+	PageSize = 6
+)
+
+// The ways in which an order ends.
+const (
+	Filled    = "filled"
+	Cancelled = "cancelled"
+	Expired   = "expired"
+	BookFull  = "book_full"
+)
+
+// MarketPlace places an order, and takes its items or gold out of the bag. It is answered by MarketPlaced.
+type MarketPlace struct {
+	Item  string `json:"item"`
+	Buy   bool   `json:"buy"`
+	Count int64  `json:"count"`
+	Price int64  `json:"price"` // of one: the most to pay, or the least to take
+}
+
+// MarketPlaced says that an order has its place in line.
+type MarketPlaced struct {
+	ID string `json:"id"`
+}
+
+// MarketCancel ends an order and gives back what is left of it. It is answered by MarketCancelled.
+type MarketCancel struct {
+	ID string `json:"id"`
+}
+
+// MarketCancelled says that an order has been cancelled.
+type MarketCancelled struct {
+	ID string `json:"id"`
+}
+
+// MarketNews tells a player in the world that an order has traded or ended.
+type MarketNews struct {
+	Order MarketOrder `json:"order"`
+	// Traded is how many have changed hands since the last news.
+	Traded int64 `json:"traded"`
+	// Ended is "filled", "cancelled", "expired" or "book_full", or empty while it is open.
+	Ended string `json:"ended"`
+}
+
+// MarketOrder is one of a character's orders.
+type MarketOrder struct {
+	ID string `json:"id"`
+	// Terms are as it was placed.
+	Terms   MarketPlace `json:"terms"`
+	Left    int64       `json:"left"`
+	Expires int64       `json:"expires"` // in Unix milliseconds
+}
+
+// MarketMine asks for MarketOrders.
+type MarketMine struct {
+	Page int `json:"page"` // from 0; one that is out of range gives the nearest
+}
+
+// MarketOrders is a page of a character's open orders, newest first.
+type MarketOrders struct {
+	Orders []MarketOrder `json:"orders"`
+	Open   int           `json:"open"` // on all pages
+	Page   int           `json:"page"`
+	Pages  int           `json:"pages"`
+}
+
+// MarketSearch asks for MarketItems whose name, label or tags hold a text, in any letter case.
+type MarketSearch struct {
+	Text string `json:"text"`
+	Page int    `json:"page"`
+}
+
+// MarketItems is a page of items, in the order of their labels.
+type MarketItems struct {
+	Items []MarketQuote `json:"items"`
+	Page  int           `json:"page"`
+	Pages int           `json:"pages"`
+}
+
+// MarketQuote has an item's lowest asking price and its highest bid. Each is zero if there is none.
+type MarketQuote struct {
+	Item string      `json:"item"`
+	Ask  MarketLevel `json:"ask"`
+	Bid  MarketLevel `json:"bid"`
+}
+
+// MarketLevel is how many of an item are offered or wanted at one price.
+type MarketLevel struct {
+	Price int64 `json:"price"`
+	Count int64 `json:"count"`
+}
+
+// MarketBrowse asks for an item's MarketBook.
+type MarketBrowse struct {
+	Item string `json:"item"`
+	Page int    `json:"page"`
+}
+
+// MarketBook is a page of an item's prices, the best first.
+type MarketBook struct {
+	Item  string        `json:"item"`
+	Asks  []MarketLevel `json:"asks"`
+	Bids  []MarketLevel `json:"bids"`
+	Page  int           `json:"page"`
+	Pages int           `json:"pages"`
+}
+
+func request(op wire.Opcode) wire.Spec { return wire.Spec{Op: op, Tag: wire.Realm, Rate: 10} }
+
+func (MarketPlace) Spec() wire.Spec     { return wire.Spec{Op: 0x02A0, Tag: wire.World} }
+func (MarketPlaced) Spec() wire.Spec    { return wire.Spec{Op: 0x02A1} }
+func (MarketCancel) Spec() wire.Spec    { return request(0x02A2) }
+func (MarketCancelled) Spec() wire.Spec { return wire.Spec{Op: 0x02A3} }
+func (MarketNews) Spec() wire.Spec      { return wire.Spec{Op: 0x02A4} }
+func (MarketMine) Spec() wire.Spec      { return request(0x02A5) }
+func (MarketOrders) Spec() wire.Spec    { return wire.Spec{Op: 0x02A6} }
+func (MarketSearch) Spec() wire.Spec    { return request(0x02A7) }
+func (MarketItems) Spec() wire.Spec     { return wire.Spec{Op: 0x02A8} }
+func (MarketBrowse) Spec() wire.Spec    { return request(0x02A9) }
+func (MarketBook) Spec() wire.Spec      { return wire.Spec{Op: 0x02AA} }
+
+// Place places an order, and returns its id.
+func Place(ctx context.Context, c *client.Client, order MarketPlace) (id string, err error) {
+	placed, err := client.Request[MarketPlaced](ctx, c, order)
+	return placed.ID, err
+}
+
+// Cancel ends an order.
+func Cancel(ctx context.Context, c *client.Client, id string) error {
+	_, err := client.Request[MarketCancelled](ctx, c, MarketCancel{ID: id})
+	return err
+}
+
+// Mine returns a page of the character's open orders, from 0.
+func Mine(ctx context.Context, c *client.Client, page int) (MarketOrders, error) {
+	return client.Request[MarketOrders](ctx, c, MarketMine{Page: page})
+}
+
+// Search returns a page of items with their best prices.
+func Search(ctx context.Context, c *client.Client, text string, page int) (MarketItems, error) {
+	return client.Request[MarketItems](ctx, c, MarketSearch{Text: text, Page: page})
+}
+
+// Browse returns a page of an item's prices.
+func Browse(ctx context.Context, c *client.Client, item string, page int) (MarketBook, error) {
+	return client.Request[MarketBook](ctx, c, MarketBrowse{Item: item, Page: page})
+}

@@ -1,0 +1,91 @@
+package market
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/tickhold/tickhold/realm"
+	"github.com/tickhold/tickhold/realm/market/marketapi"
+	"github.com/tickhold/tickhold/realm/paging"
+	"github.com/tickhold/tickhold/systems/inventory"
+)
+
+// entry is an item with the words that find it, in lower case and its label first.
+type entry struct{ item, words string }
+
+func (s *Market) installSearch() {
+	var catalog []entry
+	for i := range s.inventory.Items {
+		item := &s.inventory.Items[i]
+		words := append([]string{cmp.Or(item.Label, item.Name), item.Name}, item.Tags...)
+		catalog = append(catalog, entry{item.Name, strings.ToLower(strings.Join(words, "\n"))})
+	}
+	slices.SortFunc(catalog, func(a, b entry) int { return cmp.Compare(a.words, b.words) })
+	realm.Handle(s.mod, func(from realm.Client, request marketapi.MarketSearch) error {
+		var found []string
+		text := strings.ToLower(strings.TrimSpace(request.Text))
+		for _, e := range catalog {
+			if strings.Contains(e.words, text) {
+				found = append(found, e.item)
+			}
+		}
+		s.quote(from, request, found)
+		return nil
+	})
+	realm.Handle(s.mod, s.browse)
+}
+
+// look gives a book to read, without the orders that have expired since its alarm last rang.
+func (s *Market) look(item string, read func(*book, error)) {
+	s.books.With(item, func(r *heldBook, err error) {
+		if err != nil {
+			read(nil, err)
+			return
+		}
+		if !s.mod.Saves.Away() && !r.Value.Resuming {
+			s.work(r)
+		}
+		read(&r.Value, nil)
+	})
+}
+
+func (s *Market) quote(from realm.Client, request marketapi.MarketSearch, items []string) {
+	page := paging.Of(len(items), marketapi.PageSize, request.Page)
+	items = items[page.Start:page.End]
+	reply := marketapi.MarketItems{Items: make([]marketapi.MarketQuote, len(items)), Page: page.Number, Pages: page.Count}
+	waiting := len(items) + 1
+	var failure error
+	done := func(err error) {
+		failure = cmp.Or(failure, err)
+		if waiting--; waiting > 0 {
+			return
+		}
+		if s.mod.Refuse(from, request, failure); failure == nil {
+			s.mod.Tell(from, reply)
+		}
+	}
+	for i, item := range items {
+		s.look(item, func(b *book, err error) {
+			if err == nil {
+				reply.Items[i] = marketapi.MarketQuote{Item: item, Ask: b.asks.best(), Bid: b.bids.best()}
+			}
+			done(err)
+		})
+	}
+	done(nil)
+}
+
+func (s *Market) browse(from realm.Client, request marketapi.MarketBrowse) error {
+	if s.inventory.Item(request.Item) == nil {
+		return inventory.ErrUnknownItem
+	}
+	s.look(request.Item, func(b *book, err error) {
+		if s.mod.Refuse(from, request, err); err != nil {
+			return
+		}
+		page := paging.Of(max(len(b.asks.levels), len(b.bids.levels)), marketapi.PageSize, request.Page)
+		s.mod.Tell(from, marketapi.MarketBook{Item: request.Item, Asks: b.asks.page(page), Bids: b.bids.page(page), Page: page.Number, Pages: page.Count})
+	})
+	return nil
+}

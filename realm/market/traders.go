@@ -1,0 +1,132 @@
+package market
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/realm"
+	"github.com/tickhold/tickhold/realm/market/marketapi"
+	"github.com/tickhold/tickhold/realm/paging"
+	"github.com/tickhold/tickhold/save"
+	"github.com/tickhold/tickhold/systems/inventory"
+)
+
+var (
+	errNoOrder    = wire.Refusal("no_such_order", "That order is no longer open.")
+	errCancelling = wire.Refusal("no_such_order", "That order is already being cancelled.")
+)
+
+// trader lists one character's open orders, oldest first. It holds no value.
+type trader struct {
+	Orders []ticket `json:"orders"`
+}
+
+type ticket struct {
+	marketapi.MarketOrder
+	// Canceller is set once the book has been asked to cancel it.
+	Canceller *realm.Client `json:"canceller,omitempty"`
+}
+
+func (t *trader) index(id string) int {
+	return slices.IndexFunc(t.Orders, func(o ticket) bool { return o.ID == id })
+}
+
+func (s *Market) installTraders() {
+	s.traders = realm.NewRecords(s.mod, realm.RecordSpec[trader]{Prefix: "trader", Format: save.Format[trader]{Name: "trader", Version: 1}, Implicit: true})
+	s.traders.OnParcel(kindOrder, s.admit)
+	s.traders.OnParcel(kindReport, s.settle)
+	s.traders.OnParcel(kindFarewell, func(t *realm.Record[trader], _ save.Parcel) {
+		for i := range t.Value.Orders {
+			s.withdraw(t, i, realm.Client{})
+		}
+	})
+	realm.Handle(s.mod, s.cancel)
+	realm.Handle(s.mod, s.mine)
+}
+
+func (s *Market) admit(t *realm.Record[trader], parcel save.Parcel) {
+	placed := save.Unpack[placing](parcel)
+	order := &placed.Order
+	if len(t.Value.Orders) >= s.MaxOrders {
+		s.pay(t, parcel.Value)
+		why := wire.Refusal("too_many_orders", fmt.Sprintf("You can have at most %d open orders.", s.MaxOrders))
+		t.WhenSaved(func() { s.mod.Refuse(placed.By, order.Terms, why) })
+		return
+	}
+	order.ID, order.Left, order.Expires = parcel.ID, order.Terms.Count, s.mod.Now().Add(s.Expiry.Duration).Millis()
+	t.Value.Orders = append(t.Value.Orders, ticket{MarketOrder: *order})
+	t.Send(save.Parcel{To: s.books.Key(order.Terms.Item), Kind: kindOrder, Value: parcel.Value, Body: save.Pack(placed)})
+}
+
+// pay uses the mailbox of a character that is away. That merges payments, which would otherwise wait one by one.
+func (s *Market) pay(t *realm.Record[trader], value []save.Amount) {
+	to := realm.CharacterKey(t.ID)
+	if s.roster.Character(t.ID) == nil {
+		to = inventory.MailboxKey(t.ID)
+	}
+	if len(value) > 0 {
+		t.Send(save.Parcel{To: to, Kind: inventory.Delivery, Value: value})
+	}
+}
+
+func (s *Market) settle(t *realm.Record[trader], parcel save.Parcel) {
+	s.pay(t, parcel.Value)
+	news := save.Unpack[report](parcel)
+	i := t.Value.index(news.ID)
+	if i < 0 {
+		return
+	}
+	t.Value.Orders[i].Left -= news.Traded
+	order := t.Value.Orders[i]
+	if at := s.roster.Character(t.ID); at != nil {
+		t.TellWhenSaved(at.Client, marketapi.MarketNews{Order: order.MarketOrder, Traded: news.Traded, Ended: news.Ended})
+	}
+	if news.Ended == "" {
+		return
+	}
+	t.Value.Orders = slices.Delete(t.Value.Orders, i, i+1)
+	switch {
+	case order.Canceller == nil:
+	case news.Ended == marketapi.Cancelled:
+		t.TellWhenSaved(*order.Canceller, marketapi.MarketCancelled{ID: order.ID})
+	default:
+		t.WhenSaved(func() { s.mod.Refuse(*order.Canceller, marketapi.MarketCancel{}, errNoOrder) })
+	}
+}
+
+func (s *Market) cancel(from realm.Client, request marketapi.MarketCancel) error {
+	return s.traders.Do(from, request, from.Character, func(t *realm.Record[trader]) error {
+		switch i := t.Value.index(request.ID); {
+		case i < 0:
+			return errNoOrder
+		case t.Value.Orders[i].Canceller != nil:
+			return errCancelling
+		case s.mod.Saves.Away():
+			return wire.ErrStoreAway
+		default:
+			s.withdraw(t, i, from)
+			return nil
+		}
+	})
+}
+
+// withdraw uses a parcel, which cannot overtake the order's own.
+func (s *Market) withdraw(t *realm.Record[trader], i int, by realm.Client) {
+	order := &t.Value.Orders[i]
+	order.Canceller = &by
+	t.Send(save.Parcel{To: s.books.Key(order.Terms.Item), Kind: kindCancel, Body: []byte(order.ID)})
+}
+
+func (s *Market) mine(from realm.Client, request marketapi.MarketMine) error {
+	return s.traders.Do(from, request, from.Character, func(t *realm.Record[trader]) error {
+		orders := t.Value.Orders
+		page := paging.Of(len(orders), marketapi.PageSize, request.Page)
+		reply := marketapi.MarketOrders{Orders: []marketapi.MarketOrder{}, Open: len(orders), Page: page.Number, Pages: page.Count}
+		for i := page.Start; i < page.End; i++ {
+			reply.Orders = append(reply.Orders, orders[len(orders)-1-i].MarketOrder)
+		}
+		s.mod.Tell(from, reply)
+		return nil
+	})
+}
