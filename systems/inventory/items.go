@@ -9,6 +9,7 @@ import (
 	"github.com/tickhold/tickhold/configs"
 	"github.com/tickhold/tickhold/ecs"
 	"github.com/tickhold/tickhold/save"
+	"github.com/tickhold/tickhold/systems/combat"
 	"github.com/tickhold/tickhold/systems/inventory/inventoryapi"
 )
 
@@ -107,6 +108,14 @@ func (s *Inventory) loadItems(r *ecs.Rules) {
 	}
 	s.loadKit(doc, file.Kit)
 	r.Publish("items", s.Items)
+	r.OnCheck(func() {
+		fights := ecs.Find[combat.Combat](r)
+		for i, item := range s.Items {
+			if fights != nil && item.Ability != "" && !fights.HasAbility(item.Ability) {
+				doc.Faultf(fmt.Sprintf("item.%d.ability", i), "combat.toml has no ability called %q", item.Ability)
+			}
+		}
+	})
 }
 
 func (s *Inventory) complete(doc *configs.Document, path string, item *Item) {
