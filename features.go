@@ -6,9 +6,11 @@ import (
 	"github.com/tickhold/tickhold/configs"
 	"github.com/tickhold/tickhold/ecs"
 	"github.com/tickhold/tickhold/realm"
+	"github.com/tickhold/tickhold/realm/chat"
 	"github.com/tickhold/tickhold/realm/mail"
 	"github.com/tickhold/tickhold/realm/market"
 	"github.com/tickhold/tickhold/realm/presence"
+	"github.com/tickhold/tickhold/realm/social"
 	"github.com/tickhold/tickhold/systems/appearance"
 	"github.com/tickhold/tickhold/systems/combat"
 	"github.com/tickhold/tickhold/systems/creatures"
@@ -48,6 +50,8 @@ func BuiltIn() Features {
 		{Name: "combat", Map: install(combat.Install)},
 		{Name: "progression", Map: install(progression.Install)},
 		{Name: "presence", Realm: presence.Install},
+		{Name: "social", Realm: social.Install},
+		{Name: "chat", Realm: chat.Install},
 		{Name: "mail", Realm: install(mail.Install)},
 		{Name: "market", Realm: install(market.Install)},
 	}

@@ -1,2 +1,78 @@
-// Package chat carries what players say to those who should hear it.
+// Package chat carries what players say to those who should hear it. The realm
+// checks each line. The speaker's map checks its item links, and picks who is near.
+//
+// To
+//   - silence an account: send [Mute]
+//   - speak as the realm: send [Announce]
+//   - carry the lines of a group or guild: receive [Spoken]
 package chat
+
+import (
+	"github.com/tickhold/tickhold/configs"
+	"github.com/tickhold/tickhold/owner"
+	"github.com/tickhold/tickhold/realm"
+	"github.com/tickhold/tickhold/realm/chat/chatapi"
+	"github.com/tickhold/tickhold/realm/internal/online"
+	"github.com/tickhold/tickhold/realm/presence"
+	"github.com/tickhold/tickhold/save"
+)
+
+type settings struct {
+	MaxLength     int              `toml:"max_length" default:"255" min:"1" max:"1000"`
+	SayRange      float32          `toml:"say_range" default:"16" min:"1" max:"10000"`
+	YellRange     float32          `toml:"yell_range" default:"60" min:"1" max:"10000"`
+	FloodBurst    int              `toml:"flood_burst" default:"8" min:"1" max:"80"`
+	FloodInterval configs.Duration `toml:"flood_interval" default:"1s" min:"0s" max:"1h"`
+	MaxChannels   int              `toml:"max_channels" default:"10" min:"0" max:"100"`
+	ChannelSize   int              `toml:"channel_size" default:"5000" min:"2" max:"1000000"`
+}
+
+// profile is an account's record.
+type profile struct {
+	Channels   []string `json:"channels,omitempty"`
+	MutedUntil int64    `json:"muted_until,omitempty"` // in Unix milliseconds
+}
+
+type chat struct {
+	settings
+	mod      *realm.Module
+	roster   presence.Roster
+	profiles *online.Records[profile]
+	members  online.Backlinks
+	// calmAt is when each account's recent lines stop counting against it.
+	calmAt map[string]owner.Time
+	atMap  map[string]waiting
+}
+
+// Install adds the module to the realm, and its half to the maps.
+func Install(r *realm.Realm) {
+	mod := r.Module("chat")
+	c := &chat{mod: mod, roster: presence.Follow(mod)}
+	r.Config.Table("chat", &c.settings)
+	r.Rules.Publish("chat", map[string]int{"max_length": c.MaxLength, "max_links": maxLinks})
+	mod.OnStart(func() {
+		c.members, c.calmAt, c.atMap = online.NewBacklinks(), map[string]owner.Time{}, map[string]waiting{}
+	})
+	c.profiles = online.NewRecords(mod, online.Spec[profile]{
+		Prefix: "chat", Format: save.Format[profile]{Name: "chat", Version: 1}, Show: c.show,
+		Index: func(account string, p *profile) { c.members.Set(account, p.Channels) },
+	})
+
+	r.Rules.Sends(chatapi.ChatLine{}, chatapi.ChatSent{}, chatapi.ChatState{}, chatapi.ChannelsSaved{})
+	realm.Handle(mod, c.speak)
+	realm.Handle(mod, c.join)
+	realm.Handle(mod, c.leave)
+	realm.Handle(mod, func(from realm.Client, request chatapi.GetChatState) error { return c.profiles.Answer(from, request) })
+	realm.Receive(mod, c.backFromMap)
+	realm.Answer(mod, c.mute)
+	realm.Answer(mod, c.announce)
+	installOnMaps(r.Rules, c.settings)
+}
+
+func (c *chat) show(to realm.Client, p *profile) {
+	state := chatapi.ChatState{Channels: append([]string{}, p.Channels...)}
+	if p.MutedUntil > c.mod.Now().Millis() {
+		state.MutedUntil = p.MutedUntil
+	}
+	c.mod.Tell(to, state)
+}

@@ -24,15 +24,17 @@ type Spoken struct {
 	Ignorers []string
 }
 
-// Tell sends the line, encoded once, to the members who do not ignore the speaker. Count the speaker among them.
+// Tell sends the line, encoded once, to the members who do not ignore the speaker,
+// and answers the request. Count the speaker among the members.
 func (s Spoken) Tell(mod *realm.Module, members []realm.Client) {
 	if len(s.Ignorers) > 0 {
-		members = slices.DeleteFunc(slices.Clone(members), func(member realm.Client) bool { return s.ignoredBy(member.Account) })
+		members = slices.DeleteFunc(slices.Clone(members), func(member realm.Client) bool { return among(s.Ignorers, member.Account) })
 	}
 	mod.TellAll(members, s.Line)
+	mod.Tell(s.From, chatapi.ChatSent{})
 }
 
-func (s Spoken) ignoredBy(account string) bool {
-	_, found := slices.BinarySearch(s.Ignorers, account)
+func among(sorted []string, account string) bool {
+	_, found := slices.BinarySearch(sorted, account)
 	return found
 }

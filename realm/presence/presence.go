@@ -1,7 +1,13 @@
-// Package presence keeps the location record of each character in the world. A module reads them with [Follow].
+// Package presence keeps the location record of each character in the world, and
+// answers players who ask who is there. A module reads the records with [Follow].
 package presence
 
-import "github.com/tickhold/tickhold/realm"
+import (
+	"github.com/tickhold/tickhold/ecs"
+	"github.com/tickhold/tickhold/realm"
+	"github.com/tickhold/tickhold/systems/positions"
+	"github.com/tickhold/tickhold/systems/progression"
+)
 
 // Where asks for a character's [Location]. It is empty for one that is not in the world.
 type Where struct{ Character string }
@@ -16,5 +22,23 @@ func Install(r *realm.Realm) {
 			location = *found
 		}
 		reply(location, nil)
+	})
+	installWho(mod, roster)
+	reportLevels(r.Rules)
+}
+
+func reportLevels(r *ecs.Rules) {
+	seam := positions.Install(r)
+	var levels *progression.Progression
+	r.OnCheck(func() { levels = ecs.Find[progression.Progression](r) })
+	ecs.NewHook[Location](r).Add(func(m *ecs.Map, at *Location) {
+		if p := m.Player(at.Character); p != nil && levels != nil {
+			at.Level = levels.Level(m, p.Entity)
+		}
+	})
+	ecs.NewEvent[progression.LevelledUp](r).On("presence", func(m *ecs.Map, event progression.LevelledUp) {
+		if p := m.PlayerOf(event.Player); p != nil {
+			seam.Report(m, p)
+		}
 	})
 }

@@ -21,6 +21,12 @@ type replica struct {
 	all                          []*entry
 	byCharacter, byName, account map[string]*entry
 	watchers                     []watcher
+	zoneNames                    map[zoneOf]string
+}
+
+type zoneOf struct {
+	world string
+	id    uint32
 }
 
 type entry struct {
@@ -40,6 +46,12 @@ func Follow(m *realm.Module) Roster {
 		r := &replica{}
 		keeper.OnStart(func() {
 			r.all, r.byCharacter, r.byName, r.account = nil, map[string]*entry{}, map[string]*entry{}, map[string]*entry{}
+			r.zoneNames = map[zoneOf]string{}
+			for _, world := range keeper.Config.Worlds {
+				for _, zone := range world.Layout.Zones {
+					r.zoneNames[zoneOf{world.Name, zone.ID}] = zone.Name
+				}
+			}
 			keeper.SendTo("", core.RollCall{})
 		})
 		realm.Receive(keeper, func(m positions.Located) { r.put(m.Location) })
@@ -127,4 +139,15 @@ func (r *replica) tell(was, now *Location) {
 	for _, w := range r.watchers {
 		w.mod.Soon(func() { w.notify(was, now) })
 	}
+}
+
+// Clients returns the addresses of those of the accounts that are in the world.
+func (r *replica) Clients(accounts []string) []realm.Client {
+	clients := make([]realm.Client, 0, len(accounts))
+	for _, account := range accounts {
+		if e := r.account[account]; e != nil {
+			clients = append(clients, e.Client)
+		}
+	}
+	return clients
 }

@@ -8,6 +8,8 @@ import (
 )
 
 // ErrUnreachable refuses an approach to an account that ignores the sender. It does not say why.
+// Where nothing of value is at stake, drop the approach and answer as if it had been made:
+// then the sender cannot find out which characters share the account.
 var ErrUnreachable = wire.Refusal("unreachable", "That player cannot be reached.")
 
 type mayReach struct{ From, To string }

@@ -1,3 +1,91 @@
 // Package social keeps each account's friends and the accounts that it ignores.
 // Other modules ask it with [Allowed] before they pass on an invitation, a letter or a request.
 package social
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tickhold/tickhold/realm"
+	"github.com/tickhold/tickhold/realm/internal/online"
+	"github.com/tickhold/tickhold/realm/presence"
+	"github.com/tickhold/tickhold/realm/presence/presenceapi"
+	"github.com/tickhold/tickhold/realm/social/socialapi"
+	"github.com/tickhold/tickhold/save"
+)
+
+const prefix = "social"
+
+type settings struct {
+	MaxFriends  int `toml:"max_friends" default:"100" min:"1" max:"1000"`
+	MaxRequests int `toml:"max_requests" default:"50" min:"1" max:"1000"`
+	MaxIgnored  int `toml:"max_ignored" default:"200" min:"1" max:"1000"`
+}
+
+type social struct {
+	settings
+	mod                 *realm.Module
+	roster              presence.Roster
+	books               *online.Records[book]
+	friendOf, ignoredBy online.Backlinks
+}
+
+// Install adds the module to the realm.
+func Install(r *realm.Realm) {
+	mod := r.Module("social")
+	s := &social{mod: mod, roster: presence.Follow(mod)}
+	r.Config.Table("social", &s.settings)
+	r.Rules.Publish("social", map[string]int{"max_friends": s.MaxFriends, "max_ignored": s.MaxIgnored})
+	mod.OnStart(func() { s.friendOf, s.ignoredBy = online.NewBacklinks(), online.NewBacklinks() })
+	s.books = online.NewRecords(mod, online.Spec[book]{
+		Prefix: prefix, Format: save.Format[book]{Name: "contacts", Version: 1}, Index: s.index, Show: s.show,
+	})
+	s.roster.OnChange(s.notifyFriends)
+
+	r.Rules.Sends(socialapi.ContactList{}, socialapi.FriendStatus{}, socialapi.ContactSaved{})
+	realm.Handle(mod, func(from realm.Client, request socialapi.ListContacts) error { return s.books.Answer(from, request) })
+	realm.Handle(mod, s.ask)
+	realm.Handle(mod, s.accept)
+	realm.Handle(mod, s.ignore)
+	realm.Handle(mod, s.remove)
+	s.onNote(kindAsk, s.asked)
+	s.onNote(kindAccept, accepted)
+	s.onNote(kindEnd, ended)
+
+	realm.Answer(mod, func(q mayReach, reply func(bool, error)) {
+		s.books.View(q.To, func(b *book, err error) { reply(err == nil && b.with(q.From, socialapi.Ignored) == nil, err) })
+	})
+	realm.Answer(mod, func(q ignorersOf, reply func([]string, error)) { reply(slices.Clone(s.ignoredBy.To(q.Account)), nil) })
+}
+
+func (s *social) index(account string, b *book) {
+	s.friendOf.Set(account, b.accounts(socialapi.Friend))
+	s.ignoredBy.Set(account, b.accounts(socialapi.Ignored))
+}
+
+func (s *social) show(to realm.Client, b *book) {
+	list := make([]socialapi.Contact, len(b.Contacts))
+	for i, c := range b.Contacts {
+		list[i] = socialapi.Contact{ID: c.ID, Kind: c.Kind, Name: c.Name}
+		if c.Kind == socialapi.Friend {
+			list[i].Account, list[i].Playing = c.Account, s.playing(c.Account)
+		}
+	}
+	s.mod.Tell(to, socialapi.ContactList{Contacts: list})
+}
+
+func (s *social) playing(account string) *presenceapi.Whereabouts {
+	if at := s.roster.OfAccount(account); at != nil {
+		return new(s.roster.Whereabouts(at))
+	}
+	return nil
+}
+
+func (s *social) notifyFriends(was, now *presence.Location) {
+	account := cmp.Or(now, was).Account
+	friends := s.friendOf.To(account)
+	if len(friends) == 0 || was != nil && now != nil && s.roster.Whereabouts(was) == s.roster.Whereabouts(now) {
+		return
+	}
+	s.mod.TellAll(s.roster.Clients(friends), socialapi.FriendStatus{Account: account, Playing: s.playing(account)})
+}

@@ -1,7 +1,12 @@
 // Package chatapi holds the messages of the chat module, and the Go client's calls for it.
 package chatapi
 
-import "github.com/tickhold/tickhold/gateway/wire"
+import (
+	"context"
+
+	"github.com/tickhold/tickhold/gateway/client"
+	"github.com/tickhold/tickhold/gateway/wire"
+)
 
 // The channels. A player can speak in all but System.
 const (
@@ -15,7 +20,7 @@ const (
 	System  = "system"
 )
 
-// Speak sends a line. It is answered by ChatLine, which the speaker hears too.
+// Speak sends a line. The speaker hears the ChatLine too, and is then answered by ChatSent.
 type Speak struct {
 	Channel string `json:"channel"`      // say, yell, zone, whisper, group, guild or named
 	To      string `json:"to,omitempty"` // the character of a whisper, or the named channel
@@ -33,7 +38,17 @@ type ChatLine struct {
 	Items   []string `json:"items,omitempty"` // that the speaker held
 }
 
+// ChatSent answers Speak.
+type ChatSent struct{}
+
 func (Speak) Spec() wire.Spec {
 	return wire.Spec{Op: 0x0200, Tag: wire.Realm, Rate: 20, MaxSize: 8192}
 }
 func (ChatLine) Spec() wire.Spec { return wire.Spec{Op: 0x0201} }
+func (ChatSent) Spec() wire.Spec { return wire.Spec{Op: 0x0202} }
+
+// Send speaks a line. To hear lines, subscribe to [ChatLine].
+func Send(ctx context.Context, c *client.Client, line Speak) error {
+	_, err := client.Request[ChatSent](ctx, c, line)
+	return err
+}

@@ -1,0 +1,55 @@
+package chatapi
+
+import (
+	"context"
+
+	"github.com/tickhold/tickhold/gateway/client"
+	"github.com/tickhold/tickhold/gateway/wire"
+)
+
+// GetChatState asks for the account's ChatState.
+type GetChatState struct{}
+
+// ChatState is what the realm keeps of an account's chat. It also comes after each change.
+type ChatState struct {
+	Channels   []string `json:"channels"`              // the named ones, in lower case
+	MutedUntil int64    `json:"muted_until,omitempty"` // in Unix milliseconds
+}
+
+// JoinChannel joins a named channel, with all the account's characters. It is answered by ChannelsSaved.
+type JoinChannel struct {
+	Name string `json:"name"`
+}
+
+// LeaveChannel leaves a named channel. It is answered by ChannelsSaved.
+type LeaveChannel struct {
+	Name string `json:"name"`
+}
+
+// ChannelsSaved says that a change is in the store. The new ChatState has come before it.
+type ChannelsSaved struct{}
+
+func request(op wire.Opcode) wire.Spec { return wire.Spec{Op: op, Tag: wire.Realm, Rate: 2, Burst: 20} }
+
+func (GetChatState) Spec() wire.Spec  { return request(0x0203) }
+func (ChatState) Spec() wire.Spec     { return wire.Spec{Op: 0x0204} }
+func (JoinChannel) Spec() wire.Spec   { return request(0x0205) }
+func (LeaveChannel) Spec() wire.Spec  { return request(0x0206) }
+func (ChannelsSaved) Spec() wire.Spec { return wire.Spec{Op: 0x0207} }
+
+// State returns the account's channels, and whether it is muted.
+func State(ctx context.Context, c *client.Client) (ChatState, error) {
+	return client.Request[ChatState](ctx, c, GetChatState{})
+}
+
+// Join joins a named channel.
+func Join(ctx context.Context, c *client.Client, name string) error {
+	_, err := client.Request[ChannelsSaved](ctx, c, JoinChannel{name})
+	return err
+}
+
+// Leave leaves a named channel.
+func Leave(ctx context.Context, c *client.Client, name string) error {
+	_, err := client.Request[ChannelsSaved](ctx, c, LeaveChannel{name})
+	return err
+}

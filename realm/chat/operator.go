@@ -1,0 +1,59 @@
+package chat
+
+import (
+	"github.com/tickhold/tickhold/owner"
+	"github.com/tickhold/tickhold/realm"
+	"github.com/tickhold/tickhold/realm/chat/chatapi"
+	"github.com/tickhold/tickhold/realm/presence"
+	"github.com/tickhold/tickhold/realm/text"
+)
+
+const maxAnnouncement = 1000
+
+// Mute keeps an account from speaking in any channel until a time. A time in the past lifts it.
+// Send it, or [realm.Ask] for [Muted].
+type Mute struct {
+	Account string
+	Until   owner.Time
+}
+
+// Muted answers [Mute] once it is saved.
+type Muted struct{}
+
+// Announce sends a system line to one character, by id, or with "" to everyone in the world.
+// Send it, or [realm.Ask] for [Announced].
+type Announce struct{ Character, Text string }
+
+// Announced answers [Announce].
+type Announced struct{ Hearers int }
+
+func (c *chat) mute(m Mute, reply func(Muted, error)) {
+	c.profiles.With(m.Account, func(rec *realm.Record[profile], err error) {
+		if err != nil {
+			c.mod.Log.Warn("could not mute an account", "account", m.Account, "error", err)
+			reply(Muted{}, realm.Explain(err))
+			return
+		}
+		rec.Value.MutedUntil = m.Until.Millis()
+		c.profiles.Changed(rec)
+		rec.WhenSaved(func() { reply(Muted{}, nil) })
+	})
+}
+
+func (c *chat) announce(m Announce, reply func(Announced, error)) {
+	clean, err := text.Check(m.Text, maxAnnouncement)
+	var hearers []realm.Client
+	switch at := c.roster.Character(m.Character); {
+	case err != nil:
+	case at != nil:
+		hearers = append(hearers, at.Client)
+	case m.Character != "":
+		err = presence.ErrOffline
+	default:
+		for i := range c.roster.Len() {
+			hearers = append(hearers, c.roster.At(i).Client)
+		}
+	}
+	c.mod.TellAll(hearers, chatapi.ChatLine{Channel: chatapi.System, Text: clean})
+	reply(Announced{len(hearers)}, err)
+}

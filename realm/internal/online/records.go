@@ -1,0 +1,154 @@
+// Package online keeps, for a module, what it has stored about the accounts that are in the world.
+package online
+
+import (
+	"time"
+
+	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/realm"
+	"github.com/tickhold/tickhold/realm/presence"
+	"github.com/tickhold/tickhold/save"
+)
+
+const retryAfter = 2 * time.Second
+
+// Spec describes one kind of record, whose id is an account's.
+type Spec[T any] struct {
+	Prefix string
+	Format save.Format[T]
+	// Index runs when a record has been loaded or changed, and with a zero value when it is no longer held.
+	Index func(account string, value *T)
+	// Show sends a client its record. It runs when the record has been loaded, and when a change has been saved.
+	Show func(to realm.Client, value *T)
+}
+
+// Records holds each account's record for as long as the account is in the world.
+// An account with no record costs its login one read and no write.
+type Records[T any] struct {
+	*realm.Records[T]
+	spec   Spec[T]
+	mod    *realm.Module
+	roster presence.Roster
+	// blank holds those in the world that have no record, and fetching those that are being looked for.
+	blank, fetching map[string]bool
+}
+
+// NewRecords declares a kind of record.
+func NewRecords[T any](mod *realm.Module, spec Spec[T]) *Records[T] {
+	rs := &Records[T]{spec: spec, mod: mod, roster: presence.Follow(mod)}
+	rs.Records = realm.NewRecords(mod, realm.RecordSpec[T]{
+		Prefix: spec.Prefix, Format: spec.Format, Implicit: true,
+		Keep: func(rec *realm.Record[T]) bool { return rs.roster.OfAccount(rec.ID) != nil },
+		Load: func(rec *realm.Record[T], _ save.Record) error {
+			spec.Index(rec.ID, &rec.Value)
+			if !rs.blank[rec.ID] {
+				rs.show(rec.ID)
+			}
+			delete(rs.blank, rec.ID)
+			return nil
+		},
+		Unload: func(rec *realm.Record[T]) {
+			spec.Index(rec.ID, new(T))
+			mod.After(retryAfter, func() { rs.fetch(rec.ID) })
+		},
+	})
+	mod.OnStart(func() {
+		rs.blank, rs.fetching = map[string]bool{}, map[string]bool{}
+		for i := range rs.roster.Len() {
+			rs.fetch(rs.roster.At(i).Account)
+		}
+	})
+	rs.roster.OnChange(func(was, now *presence.Location) {
+		if now == nil {
+			delete(rs.blank, was.Account)
+		} else {
+			rs.fetch(now.Account)
+		}
+	})
+	return rs
+}
+
+// View runs look with an account's value, which it must not change. For an account in the world that needs no store.
+func (rs *Records[T]) View(account string, look func(*T, error)) {
+	if rs.blank[account] {
+		look(new(T), nil)
+		return
+	}
+	rs.With(account, func(rec *realm.Record[T], err error) {
+		if err != nil {
+			look(nil, err)
+		} else {
+			look(&rec.Value, nil)
+		}
+	})
+}
+
+// Answer answers a client's request to see its record.
+func (rs *Records[T]) Answer(from realm.Client, request wire.Message) error {
+	rs.View(from.Account, func(value *T, err error) {
+		if rs.mod.Refuse(from, request, err); err == nil {
+			rs.spec.Show(from, value)
+		}
+	})
+	return nil
+}
+
+// Change changes a client's own record, and sends done once that is saved. An error refuses the request.
+func (rs *Records[T]) Change(from realm.Client, request, done wire.Message, change func(*realm.Record[T]) error) error {
+	if rs.mod.Saves.Away() {
+		return wire.ErrStoreAway
+	}
+	return rs.Do(from, request, from.Account, func(rec *realm.Record[T]) error {
+		err := change(rec)
+		if err == nil {
+			rs.Changed(rec)
+			rec.TellWhenSaved(from, done)
+		}
+		return err
+	})
+}
+
+// Changed saves, indexes and shows a record.
+func (rs *Records[T]) Changed(rec *realm.Record[T]) {
+	rec.Save()
+	rs.spec.Index(rec.ID, &rec.Value)
+	rec.WhenSaved(func() { rs.show(rec.ID) })
+}
+
+func (rs *Records[T]) show(account string) {
+	if at, rec := rs.roster.OfAccount(account), rs.Held(account); at != nil && rec != nil {
+		rs.spec.Show(at.Client, &rec.Value)
+	}
+}
+
+func (rs *Records[T]) wanted(account string) bool {
+	return !rs.blank[account] && rs.Held(account) == nil && rs.roster.OfAccount(account) != nil
+}
+
+func (rs *Records[T]) fetch(account string) {
+	if rs.fetching[account] || !rs.wanted(account) {
+		return
+	}
+	rs.fetching[account] = true
+	finish := func(_ *realm.Record[T], err error) {
+		if err == nil {
+			delete(rs.fetching, account)
+			return
+		}
+		rs.mod.After(retryAfter, func() {
+			delete(rs.fetching, account)
+			rs.fetch(account)
+		})
+	}
+	rs.mod.Read([]save.Key{rs.Key(account)}, func(stored []save.Record, err error) {
+		switch {
+		case err != nil || !rs.wanted(account):
+			finish(nil, err)
+		case len(stored[0].Sections) == 0:
+			rs.blank[account] = true
+			finish(nil, nil)
+		default:
+			rs.With(account, finish)
+		}
+	})
+}

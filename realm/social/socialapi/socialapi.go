@@ -1,0 +1,107 @@
+// Package socialapi holds the messages of the social module, and the Go client's calls for it.
+package socialapi
+
+import (
+	"context"
+
+	"github.com/tickhold/tickhold/gateway/client"
+	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/realm/presence/presenceapi"
+)
+
+// The kinds of Contact.
+const (
+	Friend  = "friend"
+	Asked   = "asked"  // you have asked them
+	Asking  = "asking" // they have asked you
+	Ignored = "ignored"
+)
+
+// ListContacts asks for the account's ContactList.
+type ListContacts struct{}
+
+// ContactList holds an account's friends, requests and ignored players, oldest first. It also comes after each change.
+type ContactList struct {
+	Contacts []Contact `json:"contacts"`
+}
+
+// Contact is one entry of a ContactList.
+type Contact struct {
+	ID   string `json:"id"`
+	Kind string `json:"kind"` // friend, asked (by you), asking (you) or ignored
+	Name string `json:"name"` // of the character by which the contact was made
+	// Account and Playing are given only for a friend, and Playing only while it is in the world.
+	Account string                   `json:"account,omitempty"`
+	Playing *presenceapi.Whereabouts `json:"playing,omitempty"`
+}
+
+// FriendStatus says that a friend has entered the world, left it, or changed its place or level.
+type FriendStatus struct {
+	Account string                   `json:"account"`
+	Playing *presenceapi.Whereabouts `json:"playing,omitempty"`
+}
+
+// AskFriend asks a character's account to be friends, in the world or not. It is answered by ContactSaved.
+type AskFriend struct {
+	Name string `json:"name"`
+}
+
+// AcceptFriend accepts a request. It is answered by ContactSaved.
+type AcceptFriend struct {
+	ID string `json:"id"`
+}
+
+// IgnorePlayer ignores a character's whole account, and ends any friendship with it. It is answered by ContactSaved.
+type IgnorePlayer struct {
+	Name string `json:"name"`
+}
+
+// RemoveContact ends a friendship, withdraws or declines a request, or stops ignoring. It is answered by ContactSaved.
+type RemoveContact struct {
+	ID string `json:"id"`
+}
+
+// ContactSaved says that a change is in the store. The new ContactList has come before it.
+type ContactSaved struct{}
+
+func request(op wire.Opcode) wire.Spec { return wire.Spec{Op: op, Tag: wire.Realm, Rate: 2, Burst: 20} }
+
+func (ListContacts) Spec() wire.Spec  { return request(0x0220) }
+func (ContactList) Spec() wire.Spec   { return wire.Spec{Op: 0x0221} }
+func (FriendStatus) Spec() wire.Spec  { return wire.Spec{Op: 0x0222} }
+func (AskFriend) Spec() wire.Spec     { return request(0x0223) }
+func (AcceptFriend) Spec() wire.Spec  { return request(0x0224) }
+func (IgnorePlayer) Spec() wire.Spec  { return request(0x0225) }
+func (RemoveContact) Spec() wire.Spec { return request(0x0226) }
+func (ContactSaved) Spec() wire.Spec  { return wire.Spec{Op: 0x0227} }
+
+// List returns the account's contacts. To follow them, subscribe to [ContactList] and [FriendStatus].
+func List(ctx context.Context, c *client.Client) ([]Contact, error) {
+	list, err := client.Request[ContactList](ctx, c, ListContacts{})
+	return list.Contacts, err
+}
+
+// Ask asks the account of a named character to be friends.
+func Ask(ctx context.Context, c *client.Client, name string) error {
+	return change(ctx, c, AskFriend{name})
+}
+
+// Accept accepts the request with an id.
+func Accept(ctx context.Context, c *client.Client, id string) error {
+	return change(ctx, c, AcceptFriend{id})
+}
+
+// Ignore ignores the account of a named character.
+func Ignore(ctx context.Context, c *client.Client, name string) error {
+	return change(ctx, c, IgnorePlayer{name})
+}
+
+// Remove removes the contact with an id, of any kind.
+func Remove(ctx context.Context, c *client.Client, id string) error {
+	return change(ctx, c, RemoveContact{id})
+}
+
+func change(ctx context.Context, c *client.Client, message wire.Message) error {
+	_, err := client.Request[ContactSaved](ctx, c, message)
+	return err
+}
