@@ -4,25 +4,38 @@
 // ui/hud.js. It brings its own style sheet with useStyle(import.meta.url), and
 // forgets a character's state when hud.game emits `leave`. Features that share
 // an edge of the screen, or the toolbar, appear in this order.
+//
+// One that serves a feature of the server is wrapped in needs(), with that
+// feature's name in features.go. In a realm that lacks it, it is never called.
 
-/** @type {Promise<{default: (hud: import('../ui/hud.js').Hud) => void}>[]} */
+import { fetchAsset } from '../game/scene.js';
+
+/** @typedef {Promise<{default: (hud: import('../ui/hud.js').Hud) => void}>} Feature */
+
+/** @type {Promise<{features: string[]}>} */
+const catalog = fetchAsset('catalog.json').then((response) => response.json());
+
+/** @param {string} name @param {Feature} feature @returns {Feature} */
+const needs = async (name, feature) => ((await catalog).features.includes(name) ? feature : { default() {} });
+
+/** @type {Feature[]} */
 export const features = [
   import('./name-tags.js'),
   import('./player-frame.js'),
-  import('./combat.js'),
+  needs('combat', import('./combat.js')),
   import('./minimap.js'),
   import('./link-status.js'),
   import('./zone-banner.js'),
-  import('./levels.js'),
-  import('./quests.js'),
+  needs('progression', import('./levels.js')),
+  needs('progression', import('./quests.js')),
   import('./player-menu.js'),
   import('./chat.js'),
   import('./social.js'),
-  import('./talk.js'),
-  import('./vendor.js'),
-  import('./loot.js'),
-  import('./bag.js'),
-  import('./equipment.js'),
+  needs('talk', import('./talk.js')),
+  needs('inventory', import('./vendor.js')),
+  needs('inventory', import('./loot.js')),
+  needs('inventory', import('./bag.js')),
+  needs('inventory', import('./equipment.js')),
   import('./mail.js'),
   import('./market.js'),
   import('./help.js'),
