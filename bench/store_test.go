@@ -184,3 +184,55 @@ func BenchmarkStoreParcels(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkStoreSections commits a change to one small section of a record that has many.
+func BenchmarkStoreSections(b *testing.B) {
+	for _, sections := range []int{1000, 100_000} {
+		onEachStore(b, fmt.Sprint("/sections=", sections), func(s storeBench) {
+			h, next := s.create(1)[0], 0
+			change := func(count int) {
+				for range count {
+					next = (next + 7919) % sections
+					h.Put(save.Section{Name: fmt.Sprint("order/", next), Data: []byte(storedNotes[:60])})
+				}
+				h.Save(s.ok)
+				s.drain()
+			}
+			change(sections)
+			for s.Loop() {
+				change(1)
+			}
+		})
+	}
+}
+
+// BenchmarkStoreBacklog drains the parcels that have piled up for one record.
+func BenchmarkStoreBacklog(b *testing.B) {
+	for _, backlog := range []int{10_000, 100_000} {
+		onEachStore(b, fmt.Sprint("/parcels=", backlog), func(s storeBench) {
+			h, left := s.create(1)[0], 0
+			for s.Loop() {
+				s.StopTimer()
+				h.Notify(nil)
+				for ; left < backlog; left++ {
+					if h.Send(save.Parcel{To: h.Key(), Kind: "gift", Value: []save.Amount{{Of: "gold", Count: 1}}}); left%1000 == 999 {
+						h.Save(s.ok)
+						s.drain()
+					}
+				}
+				s.StartTimer()
+				h.Notify(func(n save.Notice) {
+					for _, parcel := range n.Parcels {
+						h.Consume(parcel.ID)
+					}
+					left -= len(n.Parcels)
+					h.Save(s.ok)
+				})
+				if s.drain(); left != 0 {
+					s.Fatalf("%d parcels are left", left)
+				}
+			}
+			s.rate(backlog, "parcels/s")
+		})
+	}
+}

@@ -5,10 +5,11 @@ import (
 	"net"
 	"net/netip"
 	"net/url"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/tickhold/tickhold/internal/redisurl"
 )
 
 func (k checker) settings() {
@@ -107,15 +108,13 @@ func (k checker) addressLists() {
 	}
 }
 
-// redis shows neither the URL nor the parser's error, which can hold the password.
+// redis never shows the URL, which can hold a password.
 func (k checker) redis() {
 	if k.cfg.Store.Redis == "" {
 		return
 	}
-	u, err := url.Parse(k.cfg.Store.Redis)
-	if err != nil || u.Opaque != "" || u.Fragment != "" || !slices.Contains([]string{"redis", "rediss", "unix"}, u.Scheme) {
-		k.Faultf("store.redis", "expected a URL such as redis://user:password@host:6379/0, "+
-			"with special characters in the password percent-encoded")
+	if _, err := redisurl.Parse(k.cfg.Store.Redis); err != nil {
+		k.Faultf("store.redis", "%v", err)
 	}
 }
 

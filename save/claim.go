@@ -233,7 +233,7 @@ func (q *Queue) take(c *claim) {
 	h := &Handle{queue: q, key: c.key, version: c.record.Version}
 	q.handles[c.key] = h
 	q.counters.Held = len(q.handles)
-	c.handle, c.due, c.record.Parcels = h, owner.Never, nil
+	c.handle, c.due, c.record.Parcels, c.record.MoreParcels = h, owner.Never, nil, false
 	w := h.newWrite()
 	w.claim, w.change = c, c.create
 }

@@ -118,7 +118,7 @@ func (q *Queue) confirm(w *write, result Result, told map[Key]bool) {
 	h.endFirstWrite(nil, nil)
 	if release {
 		q.forget(h)
-		if h.parcelsWait && result.ParcelsWait { // they came too late for this holder
+		if (h.parcelsWait || h.moreParcels) && result.ParcelsWait { // they came too late for this holder
 			q.announceParcels(h.key, "")
 		}
 	}

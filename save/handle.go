@@ -37,6 +37,8 @@ type Handle struct {
 	// Step's own.
 	version     Version
 	handedOver  map[string]bool // parcels whose consumption is not confirmed
+	lastFetched string          // the parcel that the next page follows
+	moreParcels bool            // there is a next page
 	parcelsWait bool
 	askers      []BootID
 	askAfter    owner.Time

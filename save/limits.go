@@ -18,6 +18,12 @@ const (
 	MaxUnsent       = 65536    // parcels, tallies and sections, or callbacks, in one handle's unsent save
 )
 
+// A page of one record's parcels ends with the one that reaches either limit.
+const (
+	PageParcels = 1024
+	PageBytes   = 1 << 20
+)
+
 // LeaseTTL is how long a node counts as alive after it last said so.
 const LeaseTTL = 6 * time.Second
 

@@ -46,27 +46,33 @@ func (q *Queue) fetchParcels(owner.Time) error {
 		return h.closed || q.handles[h.key] != h
 	})
 	q.mu.Unlock()
-	batch := q.toFetch[:min(batchSize, len(q.toFetch))]
+	batch := slices.Clone(q.toFetch[:min(batchSize, len(q.toFetch))])
 	if len(batch) == 0 {
 		return nil
 	}
-	keys := make([]Key, len(batch))
+	keys, after := make([]Key, len(batch)), make([]Parcel, len(batch))
 	for i, h := range batch {
-		keys[i] = h.key
+		keys[i], after[i] = h.key, Parcel{To: h.key, ID: h.lastFetched}
 	}
-	records, _, err := q.readRecords(keys, q.store.Parcels) // one with a fault has no version, so it is revoked
+	records, _, err := q.readRecords(keys, func(ctx context.Context, keys []Key) ([]Record, error) {
+		return q.store.Parcels(ctx, keys, after...)
+	})
 	if err != nil {
 		return err
 	}
-	for i, h := range batch {
-		q.handOver(h, records[i])
-	}
 	q.toFetch = slices.Delete(q.toFetch, 0, len(batch))
+	for i, h := range batch {
+		q.handOver(h, records[i]) // one with a fault has no version, so it is revoked
+	}
 	return nil
 }
 
+// handOver gives a holder a page. The commit that consumes from it brings the next.
 func (q *Queue) handOver(h *Handle, record Record) {
-	h.parcelsWait = false
+	h.parcelsWait, h.moreParcels = false, record.MoreParcels
+	if n := len(record.Parcels); n > 0 {
+		h.lastFetched = record.Parcels[n-1].ID
+	}
 	fresh := slices.DeleteFunc(record.Parcels, func(p Parcel) bool { return h.handedOver[p.ID] })
 	if h.handedOver == nil {
 		h.handedOver = make(map[string]bool, len(fresh))
@@ -80,6 +86,8 @@ func (q *Queue) handOver(h *Handle, record Record) {
 		q.revoke(h)
 	} else if len(fresh) > 0 {
 		h.post(Notice{Kind: Parcels, Parcels: fresh})
+	} else if h.moreParcels {
+		q.wantParcels(h)
 	}
 }
 

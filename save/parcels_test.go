@@ -1,10 +1,12 @@
 package save_test
 
 import (
+	"context"
 	"fmt"
 	"testing"
 	"time"
 
+	"github.com/tickhold/tickhold/owner"
 	"github.com/tickhold/tickhold/save"
 )
 
@@ -98,4 +100,58 @@ func TestRollbackRevokesAHolderBeforeItSeesAUsedParcelAgain(t *testing.T) {
 	rollBack()
 	r.pass(5 * time.Second)
 	a.told(save.Parcels, save.Revoked)
+}
+
+// meteredStore counts the parcels that are fetched.
+type meteredStore struct {
+	save.Store
+	fetched int
+}
+
+func (s *meteredStore) Parcels(ctx context.Context, keys []save.Key, after ...save.Parcel) ([]save.Record, error) {
+	records, err := s.Store.Parcels(ctx, keys, after...)
+	for _, record := range records {
+		s.fetched += len(record.Parcels)
+	}
+	return records, err
+}
+
+func TestBacklogIsFetchedOnceAndInOrder(t *testing.T) {
+	const backlog = 10 * save.PageParcels
+	for _, c := range []struct{ perSave, setAside, bodyBytes, count int }{
+		{perSave: backlog, count: backlog},
+		{perSave: 50, count: backlog},
+		{perSave: 50, setAside: 3, count: backlog},
+		{perSave: 1, setAside: 3, bodyBytes: save.PageBytes, count: 6},
+	} {
+		r := newRig(t)
+		store := &meteredStore{Store: r.store}
+		q := save.NewQueue(save.Options{Store: store, Clock: r.clock, Log: quiet})
+		r.queues = append(r.queues, q)
+		fill := save.Commit{Key: "k", Version: "1"}
+		for i := range c.count {
+			fill.Send = append(fill.Send, save.Parcel{ID: fmt.Sprint(i), To: "k", Body: make([]byte, c.bodyBytes)})
+		}
+		must(r.store.Commit(t.Context(), []save.Commit{fill}))
+		a := r.claim(q, "k")
+		for next := 0; next < c.count; r.pass(time.Second) {
+			var given []save.Parcel
+			for _, notice := range a.notices {
+				given = append(given, notice.Parcels...)
+			}
+			if len(given)-next > 2*save.PageParcels || r.clock.Now() > owner.Time(0).Add(2*time.Hour) {
+				t.Fatalf("%+v: %d were given and %d taken", c, len(given), next)
+			}
+			for end := min(len(given), next+c.perSave); next < end; next++ {
+				if same(t, given[next].ID, fmt.Sprint(next)); next >= c.setAside {
+					a.handle.Consume(given[next].ID)
+				}
+			}
+			a.handle.Save(nil)
+		}
+		same(t, must(r.store.Totals(t.Context())).Delivered, int64(c.count-c.setAside))
+		if store.fetched > c.count+c.setAside*c.count/c.perSave {
+			t.Errorf("%+v: %d parcels were fetched", c, store.fetched)
+		}
+	}
 }

@@ -26,11 +26,12 @@ type Section struct {
 
 // Record is one stored thing and the parcels that wait for it.
 type Record struct {
-	Key      Key
-	Version  Version
-	Holder   BootID
-	Sections []Section // sorted by name
-	Parcels  []Parcel  // oldest first
+	Key         Key
+	Version     Version
+	Holder      BootID
+	Sections    []Section // sorted by name
+	Parcels     []Parcel  // oldest first
+	MoreParcels bool      // the page ended before the last one
 }
 
 // Amount is a count of one item or currency.
@@ -123,9 +124,11 @@ type Post struct {
 // call is safe to repeat.
 type Store interface {
 	// Read returns a record for each key; one that does not exist has no version.
+	// Each comes with the first page of its parcels.
 	Read(ctx context.Context, keys []Key) ([]Record, error)
-	// Parcels is Read without the sections.
-	Parcels(ctx context.Context, keys []Key) ([]Record, error)
+	// Parcels is Read without the sections. A key's page starts after the one of
+	// the given parcels that is addressed to it, if that still waits.
+	Parcels(ctx context.Context, keys []Key, after ...Parcel) ([]Record, error)
 	// Lookup returns the record that each name means, or the empty key.
 	Lookup(ctx context.Context, names []string) ([]Key, error)
 	// Commit applies each commit on its own, in order. A batch is safe to repeat
@@ -138,7 +141,7 @@ type Store interface {
 	// Waiting lists, in order, up to limit keys after the given one that have parcels waiting.
 	Waiting(ctx context.Context, after Key, limit int) ([]Addressee, error)
 	// Scan visits, in any order, each record once, and each key that has only
-	// parcels. It is exact on a stopped realm. visit must not call the store.
+	// parcels, with all of them. It is exact on a stopped realm. visit must not call the store.
 	Scan(ctx context.Context, visit func(Record) error) error
 	// Totals returns the tallies and the count of parcels delivered.
 	Totals(ctx context.Context) (Totals, error)

@@ -1,4 +1,5 @@
-// Package redistest runs a real redis-server on a free loopback port for a test.
+// Package redistest runs real Redis servers on free loopback ports for a test: alone,
+// under Sentinel or in a Cluster, and with or without TLS.
 package redistest
 
 import (
@@ -8,6 +9,8 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"slices"
 	"strconv"
 	"testing"
 	"time"
@@ -21,44 +24,66 @@ const patience = time.Minute
 
 // Server is one redis-server. It is stopped when the test ends.
 type Server struct {
-	t       testing.TB
-	program string
-	dir     string
-	port    string
-	args    []string
-	process *exec.Cmd
-	log     bytes.Buffer
+	t        testing.TB
+	program  string
+	dir      string
+	port     string
+	busPort  string // in a Cluster
+	setup    Setup
+	sentinel string // its config, if it is one
+	args     []string
+	process  *exec.Cmd
+	log      bytes.Buffer
 }
 
 // Start runs a server, or skips the test if there is none. It keeps an append-only
 // file, so its data survives [Server.Stop]. args, such as "--appendonly", "no", override that.
 func Start(t testing.TB, args ...string) *Server {
 	t.Helper()
-	s := &Server{t: t, program: programs.Find(t, "redis-server"), dir: t.TempDir(), args: args}
-	t.Cleanup(s.Stop)
-	// Another process can take the port between our finding it and Redis binding it.
+	return Setup{}.Start(t, args...)
+}
+
+// Setup is what a group of servers have in common.
+type Setup struct {
+	TLS *Certificate // nil for plain TCP
+}
+
+// Start is the package's [Start], with this setup.
+func (setup Setup) Start(t testing.TB, args ...string) *Server {
+	t.Helper()
+	return (&Server{t: t, setup: setup, args: args}).start()
+}
+
+func (s *Server) start() *Server {
+	s.t.Helper()
+	s.program, s.dir = programs.Find(s.t, "redis-server"), s.t.TempDir()
+	s.t.Cleanup(s.Stop)
+	// Another process can take a port between our finding it and Redis binding it.
 	for range 5 {
-		listener, err := net.Listen("tcp", "127.0.0.1:0")
-		s.check(err)
-		s.port = strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
-		s.check(listener.Close())
-		if s.launch() {
+		if s.port, s.busPort = s.freePort(), s.freePort(); s.launch() {
 			return s
 		}
 	}
-	t.Fatalf("redis-server did not start:\n%s", s.log.Bytes())
+	s.t.Fatalf("redis-server did not start:\n%s", s.log.Bytes())
 	return nil
+}
+
+func (s *Server) freePort() string {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	s.check(err)
+	s.check(listener.Close())
+	return strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
 }
 
 // Addr is the server's host and port.
 func (s *Server) Addr() string { return "127.0.0.1:" + s.port }
 
-// URL is the server's redis:// address.
+// URL is the redis:// address of a server without TLS.
 func (s *Server) URL() string { return "redis://" + s.Addr() }
 
 // Client returns a new client, which is closed when the test ends.
 func (s *Server) Client() *redis.Client {
-	client := redis.NewClient(&redis.Options{Addr: s.Addr()})
+	client := redis.NewClient(&redis.Options{Addr: s.Addr(), TLSConfig: s.setup.TLS.clientConfig(), ReadTimeout: patience})
 	s.t.Cleanup(func() { _ = client.Close() })
 	return client
 }
@@ -94,8 +119,8 @@ func (s *Server) Signal(signal os.Signal) {
 // on the port could be someone else's.
 func (s *Server) launch() (ready bool) {
 	s.t.Helper()
-	args := []string{"--bind", "127.0.0.1", "--port", s.port, "--dir", s.dir, "--save", "", "--appendonly", "yes", "--appendfsync", "no"}
-	s.process = exec.Command(s.program, append(args, s.args...)...)
+	args, readyLine := s.arguments()
+	s.process = exec.Command(s.program, args...)
 	output, err := s.process.StdoutPipe()
 	s.check(err)
 	s.process.Stderr = s.process.Stdout
@@ -105,13 +130,25 @@ func (s *Server) launch() (ready bool) {
 	defer giveUp.Stop()
 	s.log.Reset()
 	for lines := bufio.NewScanner(io.TeeReader(output, &s.log)); lines.Scan(); {
-		if bytes.Contains(lines.Bytes(), []byte("Ready to accept connections")) {
+		if bytes.Contains(lines.Bytes(), []byte(readyLine)) {
 			go func() { _, _ = io.Copy(io.Discard, output) }()
 			return true
 		}
 	}
 	s.Stop()
 	return false
+}
+
+func (s *Server) arguments() (args []string, readyLine string) {
+	args, readyLine = []string{
+		"--save", "", "--appendonly", "yes", "--appendfsync", "no", "--repl-diskless-sync-delay", "0", "--cluster-port", s.busPort,
+	}, "Ready to accept connections"
+	if s.sentinel != "" {
+		file := filepath.Join(s.dir, "sentinel.conf")
+		s.check(os.WriteFile(file, []byte(s.sentinel), 0o600))
+		args, readyLine = []string{file, "--sentinel"}, "+monitor"
+	}
+	return slices.Concat(args, []string{"--bind", "127.0.0.1", "--dir", s.dir}, s.setup.TLS.listenOn(s.port), s.args), readyLine
 }
 
 func (s *Server) check(err error) {

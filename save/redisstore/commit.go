@@ -22,7 +22,7 @@ func (s *store) Commit(ctx context.Context, commits []save.Commit) ([]save.Resul
 	}
 	results := make([]save.Result, 0, len(commits))
 	for chunk := range slices.Chunk(commits, scriptBatch) {
-		args := append(make([]any, 0, 24*len(chunk)), codec.Format, s.records, s.parcels, 2*codec.Receipts)
+		args := append(make([]any, 0, 24*len(chunk)), codec.Format, s.records, s.parcels, s.order, 2*codec.Receipts)
 		for i := range chunk {
 			args = appendCommit(args, &chunk[i])
 		}
@@ -47,7 +47,7 @@ func appendCommit(args []any, c *save.Commit) []any {
 	args = append(args, 3*len(c.Send))
 	for i := range c.Send {
 		p := &c.Send[i]
-		args = append(args, string(p.To), p.ID, codec.AppendParcel(make([]byte, 0, 96), p))
+		args = append(args, string(p.To), p.ID, codec.EncodeParcel(p))
 	}
 	args = append(args, 2*len(c.Tallies))
 	for _, tally := range c.Tallies {

@@ -2,7 +2,7 @@
 -- Redis does not undo a script that fails, so whatever can fail comes before a
 -- commit's first write.
 local meta, names, tallies, waiting, erased = unpack(KEYS)
-local format, records, parcels, receipts = unpack(ARGV, 1, 4)
+local format, records, parcels, order, receipts = unpack(ARGV, 1, 5)
 local COMMITTED, REFUSED, NAME_TAKEN = 0, 1, 2
 local call = redis.call
 
@@ -17,7 +17,7 @@ call('HINCRBY', meta, 'sent', 0)
 call('ZADD', waiting, 'XX', 0, '')
 call('ZREM', waiting, '')
 
-local at = 4
+local at = 5
 local function take()
   at = at + 1
   return ARGV[at]
@@ -73,13 +73,15 @@ local function commit()
     local to = ARGV[i]
     if not holders[to] then
       holders[to] = call('HGET', records .. to, 'h') or ''
-      call('HLEN', parcels .. to) -- fails now if the key has another type
+      call('HLEN', parcels .. to) -- these fail now if a key has another type
+      call('ZCARD', order .. to)
     end
     reply[#reply + 1] = holders[to]
   end
   if repeated then return reply end
 
   if (head[2] or '') ~= expect or receipt then return { REFUSED } end
+  if consumeEnd >= consume then call('ZCARD', order .. key) end
   for i = consume, consumeEnd do
     if call('HEXISTS', parcels .. key, ARGV[i]) == 0 then return { REFUSED } end
   end
@@ -115,18 +117,19 @@ local function commit()
   if consumeEnd >= consume then
     local consumed = consumeEnd - consume + 1
     spread('HDEL', parcels .. key, consume, consumeEnd)
+    spread('ZREM', order .. key, consume, consumeEnd)
     call('HINCRBY', meta, 'delivered', consumed)
     reply[2] = count - consumed
     if count == consumed then call('ZREM', waiting, key) end
   end
   if sendEnd >= send then
     local sent = (sendEnd - send + 1) / 3
-    local order = call('HINCRBY', meta, 'sent', sent) - sent
+    local place = call('HINCRBY', meta, 'sent', sent) - sent
     for i = send, sendEnd, 3 do
       local to = ARGV[i]
-      call('HSET', parcels .. to, ARGV[i + 1],
-        struct.pack('>I4I4', math.floor(order / CARRY), order % CARRY) .. ARGV[i + 2])
-      order = order + 1
+      call('HSET', parcels .. to, ARGV[i + 1], ARGV[i + 2])
+      call('ZADD', order .. to, place, ARGV[i + 1])
+      place = place + 1
       if holders[to] then
         holders[to] = nil
         call('ZADD', waiting, 0, to)

@@ -20,12 +20,18 @@ func (s *store) inspect(ctx context.Context) (info map[string]map[string]string,
 	ctx, cancel := context.WithTimeout(ctx, openTimeout)
 	defer cancel()
 	// INFO, because hosted servers often forbid CONFIG.
-	info, err = call(ctx, s, func() (map[string]map[string]string, error) { return s.client.InfoMap(ctx).Result() })
+	info, err = onPrimary(ctx, s, func(c *redis.Client) (map[string]map[string]string, error) { return c.InfoMap(ctx).Result() })
 	if err != nil {
 		return nil, false, err
 	}
+	if info["Server"]["redis_mode"] == "sentinel" {
+		return nil, false, errors.New("it is a Sentinel; use a URL such as redis+sentinel://host1,host2/mymaster")
+	}
 	if info["Replication"]["role"] != "master" {
 		return nil, false, errors.New("it is a replica; give the address of its primary")
+	}
+	if _, single := s.client.(*redis.Client); single && info["Cluster"]["cluster_enabled"] == "1" {
+		return nil, false, errors.New("it is part of a Cluster; start the URL with redis+cluster:// or rediss+cluster://")
 	}
 	format, err := call(ctx, s, func() (string, error) { return s.client.HGet(ctx, s.meta, "format").Result() })
 	if errors.Is(err, redis.Nil) {
@@ -47,6 +53,9 @@ func (s *store) prepare(ctx context.Context) error {
 	}
 	if policy := info["Memory"]["maxmemory_policy"]; policy != "noeviction" {
 		return fmt.Errorf("its maxmemory-policy is %q, which can delete saved data; set it to noeviction", policy)
+	}
+	if err := s.Publish(ctx, []save.Post{{Channel: "hello"}}); err != nil {
+		return fmt.Errorf("publishing, which needs Redis 7 and the right to the channels %s*: %w", s.prefix, err)
 	}
 	if !exists {
 		if _, err := call(ctx, s, func() (bool, error) { return s.client.HSetNX(ctx, s.meta, "format", codec.Format).Result() }); err != nil {
@@ -94,7 +103,7 @@ func (s *store) logPersistence(ctx context.Context, appendOnly bool) {
 	if appendOnly {
 		setting = "appendfsync"
 	}
-	config, err := call(ctx, s, func() (map[string]string, error) { return s.client.ConfigGet(ctx, setting).Result() })
+	config, err := onPrimary(ctx, s, func(c *redis.Client) (map[string]string, error) { return c.ConfigGet(ctx, setting).Result() })
 	switch value := config[setting]; {
 	case !appendOnly && err == nil && value == "":
 		s.log.Warn("Redis keeps nothing on disk: its restart loses the whole realm; set appendonly yes")

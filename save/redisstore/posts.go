@@ -15,10 +15,10 @@ import (
 // A subscription posts an echo to itself. Unlike a ping, that also finds out a link
 // to a server that is healthy but no longer the primary.
 const (
-	echoInterval   = 500 * time.Millisecond
-	echoTimeout    = time.Second
+	echoInterval   = 250 * time.Millisecond
+	echoTimeout    = 500 * time.Millisecond
 	connectTimeout = 2 * time.Second
-	lostEchoes     = 2 // in a row, end a link
+	lostEchoes     = 4 // in a row, end a link
 	reconnectPause = 100 * time.Millisecond
 )
 
@@ -44,6 +44,7 @@ func (s *store) Subscribe(channels []string, receive func(save.Post)) (stop func
 		for ctx.Err() == nil {
 			if err := s.listen(ctx, names, receive); ctx.Err() == nil {
 				s.log.Debug("a subscription lost its link to Redis", "error", s.redact(err.Error()))
+				s.lookAgain()
 				pause(ctx, reconnectPause)
 			}
 		}
@@ -69,9 +70,7 @@ func (s *store) listen(ctx context.Context, names []string, receive func(save.Po
 		defer end()
 		for pause(ctx, echoInterval) && unanswered.Load() < lostEchoes {
 			unanswered.Add(1)
-			if !s.sendEcho(ctx, echo) { // then its loss says nothing about this link
-				unanswered.Store(0)
-			}
+			s.sendEcho(ctx, echo)
 		}
 	}()
 	for {
@@ -86,11 +85,10 @@ func (s *store) listen(ctx context.Context, names []string, receive func(save.Po
 	}
 }
 
-func (s *store) sendEcho(ctx context.Context, channel string) (sent bool) {
+func (s *store) sendEcho(ctx context.Context, channel string) {
 	ctx, cancel := context.WithTimeout(ctx, echoTimeout)
 	defer cancel()
-	_, err := call(ctx, s, func() (int64, error) { return s.client.SPublish(ctx, channel, "").Result() })
-	return err == nil
+	_, _ = call(ctx, s, func() (int64, error) { return s.client.SPublish(ctx, channel, "").Result() }) // a failure is a lost echo
 }
 
 // pause waits, and says whether ctx still runs.

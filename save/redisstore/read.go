@@ -19,13 +19,22 @@ const sectionField = "s:"
 // Scripts, so that a record and its parcels, or a page and its holders, are of one moment.
 var (
 	readScript = redis.NewScript(`
+local records, parcels, order, withSections = unpack(ARGV, 1, 4)
+local most, mostBytes = tonumber(ARGV[5]), tonumber(ARGV[6])
 local replies = {}
-for i = 4, #ARGV do
-  local record = ARGV[1] .. ARGV[i]
-  replies[i - 3] = {
-    redis.call('HMGET', record, 'f', 'v', 'h'),
-    ARGV[3] == '1' and redis.call('HGETALL', record) or {},
-    redis.call('HVALS', ARGV[2] .. ARGV[i]),
+for i = 7, #ARGV, 2 do
+  local key, after = ARGV[i], ARGV[i + 1]
+  local first = (after ~= '' and redis.call('ZRANK', order .. key, after) or -1) + 1
+  local ids, page, bytes = redis.call('ZRANGE', order .. key, first, first + most), {}, 0
+  while #page < math.min(#ids, most) and bytes < mostBytes do
+    local parcel = redis.call('HGET', parcels .. key, ids[#page + 1]) or ''
+    page[#page + 1], bytes = parcel, bytes + #parcel
+  end
+  replies[#replies + 1] = {
+    redis.call('HMGET', records .. key, 'f', 'v', 'h'),
+    withSections == '1' and redis.call('HGETALL', records .. key) or {},
+    page,
+    #ids - #page,
   }
 end
 return replies`)
@@ -39,19 +48,19 @@ return page`)
 )
 
 func (s *store) Read(ctx context.Context, keys []save.Key) ([]save.Record, error) {
-	return s.read(ctx, keys, true)
+	return s.read(ctx, keys, nil, true)
 }
 
-func (s *store) Parcels(ctx context.Context, keys []save.Key) ([]save.Record, error) {
-	return s.read(ctx, keys, false)
+func (s *store) Parcels(ctx context.Context, keys []save.Key, after ...save.Parcel) ([]save.Record, error) {
+	return s.read(ctx, keys, codec.IDs(after), false)
 }
 
-func (s *store) read(ctx context.Context, keys []save.Key, withSections bool) ([]save.Record, error) {
+func (s *store) read(ctx context.Context, keys []save.Key, after map[save.Key]string, withSections bool) ([]save.Record, error) {
 	records := make([]save.Record, 0, len(keys))
 	for chunk := range slices.Chunk(keys, scriptBatch) {
-		args := []any{s.records, s.parcels, withSections}
+		args := []any{s.records, s.parcels, s.order, withSections, save.PageParcels, save.PageBytes}
 		for _, key := range chunk {
-			args = append(args, string(key))
+			args = append(args, string(key), after[key])
 		}
 		replies, err := s.run(ctx, readScript, args)
 		if err != nil {
@@ -63,6 +72,7 @@ func (s *store) read(ctx context.Context, keys []save.Key, withSections bool) ([
 			if err != nil {
 				return nil, fmt.Errorf("record %q: %w", chunk[i], err)
 			}
+			record.MoreParcels = parts[3].(int64) > 0
 			records = append(records, record)
 		}
 	}
@@ -97,12 +107,14 @@ func recordOf(key save.Key, head, fields, parcels []string) (record save.Record,
 		}
 	}
 	slices.SortFunc(record.Sections, func(a, b save.Section) int { return cmp.Compare(a.Name, b.Name) })
-	stored := make([][]byte, len(parcels))
-	for i, parcel := range parcels {
-		stored[i] = []byte(parcel)
+	for _, stored := range parcels {
+		parcel, err := codec.Parcel(key, []byte(stored))
+		if err != nil {
+			return record, err
+		}
+		record.Parcels = append(record.Parcels, parcel)
 	}
-	record.Parcels, err = codec.Parcels(key, stored)
-	return record, err
+	return record, nil
 }
 
 func (s *store) Lookup(ctx context.Context, names []string) ([]save.Key, error) {
@@ -155,16 +167,30 @@ func (s *store) Scan(ctx context.Context, visit func(save.Record) error) error {
 		}
 		records, err := s.Read(ctx, keys)
 		for i := 0; i < len(records) && err == nil; i++ {
-			err = visit(records[i])
+			if err = s.readRestOfParcels(ctx, &records[i]); err == nil {
+				err = visit(records[i])
+			}
+			records[i] = save.Record{}
 		}
 		return err
 	})
 }
 
+func (s *store) readRestOfParcels(ctx context.Context, record *save.Record) error {
+	for record.MoreParcels {
+		pages, err := s.Parcels(ctx, []save.Key{record.Key}, record.Parcels[len(record.Parcels)-1])
+		if err != nil {
+			return err
+		}
+		record.Parcels, record.MoreParcels = append(record.Parcels, pages[0].Parcels...), pages[0].MoreParcels
+	}
+	return nil
+}
+
 func (s *store) scanKeys(ctx context.Context, pattern string, visit func(page []string) error) error {
 	for cursor, more := uint64(0), true; more; more = cursor != 0 {
-		page, err := call(ctx, s, func() (*redis.ScanCmd, error) {
-			cmd := s.client.Scan(ctx, cursor, pattern, 1000)
+		page, err := onPrimary(ctx, s, func(c *redis.Client) (*redis.ScanCmd, error) {
+			cmd := c.Scan(ctx, cursor, pattern, 1000)
 			return cmd, cmd.Err()
 		})
 		if err != nil {

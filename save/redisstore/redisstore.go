@@ -8,43 +8,37 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"net/url"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/redis/go-redis/v9"
-	"github.com/redis/go-redis/v9/maintnotifications"
 
+	"github.com/tickhold/tickhold/internal/redisurl"
 	"github.com/tickhold/tickhold/save"
 )
 
 // scriptBatch is how many records one script takes, since Redis serves nobody else meanwhile.
 const scriptBatch = 128
 
-// longestCall is past the time-outs that the queue sets, so that those decide.
-const longestCall = time.Minute
-
 // validPrefix leaves out what means something in a hash tag or a key pattern.
 var validPrefix = regexp.MustCompile(`^[\pL\pM\pN_.:/-]{1,64}$`)
 
 type store struct {
-	client   *redis.Client
-	log      *slog.Logger
-	password string
-	open     context.Context
-	close    context.CancelFunc
+	client    redis.UniversalClient
+	log       *slog.Logger
+	passwords []string
+	open      context.Context
+	close     context.CancelFunc
 
-	prefix, records, parcels, channels    string // what keys start with
-	meta, names, tallies, waiting, erased string
+	prefix, records, parcels, order, channels string // what keys start with
+	meta, names, tallies, waiting, erased     string
 }
 
-// Open connects to the realm that prefix names ("tickhold" if empty) at a redis://,
-// rediss:// or unix:// URL. It refuses a replica, a Redis that may evict keys and a
-// realm in a newer format, and logs what the server's persistence can lose.
+// Open connects to the realm that prefix names ("tickhold" if empty) at a URL, whose
+// forms are in docs/storage.md. It refuses a replica, a primary that may evict keys
+// and a realm in a newer format, and logs what the primary's persistence can lose.
 func Open(ctx context.Context, url, prefix string, log *slog.Logger) (save.Store, error) {
 	return open(ctx, url, prefix, log, (*store).prepare)
 }
@@ -60,44 +54,28 @@ func open(ctx context.Context, url, prefix string, log *slog.Logger, inspect fun
 	if !validPrefix.MatchString(prefix) {
 		return nil, fmt.Errorf("the Redis prefix %.80q must be 1 to 64 letters, digits or any of _ . : / -", prefix)
 	}
-	options, err := parseURL(strings.TrimSpace(url))
+	address, err := redisurl.Parse(url)
 	if err != nil {
 		return nil, err
 	}
-	options.ContextTimeoutEnabled = true
-	options.ReadTimeout, options.WriteTimeout = cmp.Or(options.ReadTimeout, longestCall), cmp.Or(options.WriteTimeout, longestCall)
-	options.DialerRetries = 1 // the queue has its own back-off
-	options.MaintNotificationsConfig = &maintnotifications.Config{Mode: maintnotifications.ModeDisabled}
-
 	p := "{" + prefix + "}:"
 	s := &store{
-		log: cmp.Or(log, slog.Default()), password: options.Password,
-		prefix: p, records: p + "r:", parcels: p + "p:", channels: p + "c:",
+		log: cmp.Or(log, slog.Default()), passwords: []string{address.Password, address.SentinelPassword},
+		prefix: p, records: p + "r:", parcels: p + "p:", order: p + "o:", channels: p + "c:",
 		meta: p + "meta", names: p + "names", tallies: p + "tallies", waiting: p + "waiting", erased: p + "erased",
 	}
 	s.takeLibraryLog()
-	s.client = redis.NewClient(options)
+	if s.client, err = connect(address); err != nil {
+		return nil, err
+	}
 	s.open, s.close = context.WithCancel(context.Background())
 	if err := inspect(s, ctx); err != nil {
-		return nil, errors.Join(fmt.Errorf("opening Redis at %s: %w", options.Addr, err), s.Close())
+		if errors.Is(err, redis.Nil) { // the only empty reply that is an error here
+			err = fmt.Errorf("no Sentinel knows a primary named %q: %w", address.Primary, err)
+		}
+		return nil, errors.Join(fmt.Errorf("opening Redis at %s: %w", strings.Join(address.Hosts, ","), err), s.Close())
 	}
 	return s, nil
-}
-
-// parseURL never quotes the URL, or an error that may hold a part of its password.
-func parseURL(text string) (*redis.Options, error) {
-	parsed, err := url.Parse(text)
-	if err != nil || strings.Contains(parsed.Opaque+parsed.Path+parsed.RawQuery+parsed.Fragment, "@") {
-		return nil, errors.New("the Redis URL must look like redis://user:password@host:6379/0, with any / ? # % or space in the password percent-encoded")
-	}
-	if !slices.Contains([]string{"redis", "rediss", "unix"}, parsed.Scheme) || parsed.Opaque != "" {
-		return nil, errors.New("the Redis URL must start with redis://, rediss:// or unix://")
-	}
-	options, err := redis.ParseURL(text)
-	if err != nil {
-		return nil, fmt.Errorf("the Redis URL: %w", err)
-	}
-	return options, nil
 }
 
 func (s *store) Close() error {
@@ -105,9 +83,11 @@ func (s *store) Close() error {
 	return s.client.Close()
 }
 
+// run also declares a key that never exists. While a Cluster moves the realm's slot,
+// that has every script refused whole, where it would meet half of the keys.
 func (s *store) run(ctx context.Context, script *redis.Script, args []any) ([]any, error) {
 	return call(ctx, s, func() ([]any, error) {
-		return script.Run(ctx, s.client, []string{s.meta, s.names, s.tallies, s.waiting, s.erased}, args...).Slice()
+		return script.Run(ctx, s.client, []string{s.meta, s.names, s.tallies, s.waiting, s.erased, s.records}, args...).Slice()
 	})
 }
 
@@ -122,21 +102,28 @@ func call[T any](ctx context.Context, s *store, command func() (T, error)) (T, e
 	}()
 	select {
 	case <-ctx.Done():
+		s.lookAgain()
 		return none, ctx.Err()
 	case err := <-done:
-		if err != nil && s.redact(err.Error()) != err.Error() {
+		if err == nil || errors.Is(err, redis.Nil) {
+			return result, err
+		}
+		s.lookAgain()
+		if s.redact(err.Error()) != err.Error() {
 			err = errors.New(s.redact(err.Error()))
 		}
-		return result, err
+		return none, err
 	}
 }
 
 // redact is for servers that quote a command which they do not know, such as AUTH.
 func (s *store) redact(text string) string {
-	if s.password == "" {
-		return text
+	for _, password := range s.passwords {
+		if password != "" {
+			text = strings.ReplaceAll(text, password, "***")
+		}
 	}
-	return strings.ReplaceAll(text, s.password, "***")
+	return text
 }
 
 // libraryLog is the one logger that go-redis has for the process. The store opened last has it.

@@ -69,19 +69,18 @@ func (b *logBuffer) logger() *slog.Logger {
 	return slog.New(slog.NewTextHandler(b, &slog.HandlerOptions{Level: slog.LevelDebug}))
 }
 
-// The cases share a server, which shows that prefixes keep realms apart. Its user
-// has only the rights that docs/storage.md lists.
-func TestConformance(t *testing.T) {
-	server, realms := redistest.Start(t), 0
-	ok(t, server.Client().ACLSetUser(t.Context(), "game", strings.Fields(
-		"on >hunter2 ~{realm*}:* &{realm*}:* +@read +@write +@scripting +@pubsub +@connection -@dangerous +info")...).Err())
+// The cases share a server, which shows that prefixes keep realms apart.
+func conforms(t *testing.T, url string) {
+	realms := 0
 	storetest.Run(t, func(t *testing.T) save.Store {
 		realms++
-		store, err := redisstore.Open(t.Context(), "redis://game:hunter2@"+server.Addr(), fmt.Sprint("realm", realms), quiet)
+		store, err := redisstore.Open(t.Context(), url, fmt.Sprint("realm", realms), quiet)
 		ok(t, err)
 		return store
 	})
 }
+
+func TestConformance(t *testing.T) { conforms(t, redistest.Start(t).URL()) }
 
 func TestGoldenFormat1(t *testing.T) {
 	dir := t.TempDir()
@@ -138,13 +137,10 @@ func TestUnfitServersAreRefused(t *testing.T) {
 func TestBadAddressesAreExplainedWithoutTheirPassword(t *testing.T) {
 	server := redistest.Start(t)
 	for url, want := range map[string]string{
-		"redis://u:hunter%zz@ADDR":      "percent-encoded",
-		"redis://u:hunter/2@ADDR":       "percent-encoded",
-		"redis://ADDR#hunter@ADDR":      "percent-encoded",
-		"hunter2:x@ADDR":                "must look like",
-		"http://:hunter2@ADDR":          "must start with",
-		"redis://:hunter2@ADDR/zero":    "database",
-		"redis://:hunter2@ADDR?what=no": "what",
+		"redis://u:hunter/2@ADDR":                      "percent-encoded",
+		"rediss://:hunter2@ADDR?ca_file=testdata/none": "testdata/none",
+		"rediss://:hunter2@ADDR?ca_file=commit.lua":    "no PEM certificate",
+		"redis+cluster://ADDR":                         "cluster support disabled",
 	} {
 		_, err := redisstore.Open(t.Context(), strings.ReplaceAll(url, "ADDR", server.Addr()), "", quiet)
 		mentions(t, err, want)
@@ -184,6 +180,7 @@ func TestCommitThatRedisCannotFinishWritesNothing(t *testing.T) {
 		{{"CONFIG", "SET", "maxmemory", 1}, {"CONFIG", "SET", "maxmemory", 0}},
 		{{"ACL", "SETUSER", "default", "-zadd"}, {"ACL", "SETUSER", "default", "+zadd"}},
 		{{"SET", "{tickhold}:p:to", "x"}, {"DEL", "{tickhold}:p:to"}},
+		{{"SET", "{tickhold}:o:to", "x"}, {"DEL", "{tickhold}:o:to"}},
 		{{"HSET", "{tickhold}:tallies", "b", "x"}, {"HDEL", "{tickhold}:tallies", "b"}},
 	} {
 		ok(t, client.Do(t.Context(), fault[0]...).Err())

@@ -70,6 +70,32 @@ func parcels(s *subject) {
 	s.same(s.totals().Delivered, int64(3))
 }
 
+func parcelPages(s *subject) {
+	var sent []save.Parcel
+	for i := range 2 * save.PageParcels {
+		sent = append(sent, save.Parcel{ID: fmt.Sprint(i), To: "k"})
+	}
+	for _, id := range []string{"z", "y", "x"} {
+		sent = append(sent, save.Parcel{ID: id, To: "k", Body: make([]byte, save.PageBytes/2)})
+	}
+	s.commit(save.Committed, save.Commit{Key: "k", Version: "1", Send: sent})
+	pageIs := func(after string, first, end int) {
+		s.Helper()
+		records, err := s.store.Parcels(s.Context(), []save.Key{"k"}, save.Parcel{To: "k", ID: after})
+		s.ok(err)
+		s.same(records[0].Parcels, append([]save.Parcel(nil), sent[first:end]...))
+		s.same(records[0].MoreParcels, end < len(sent))
+	}
+	s.same(s.read("k"), save.Record{Key: "k", Version: "1", Parcels: sent[:save.PageParcels], MoreParcels: true})
+	pageIs("", 0, save.PageParcels)
+	pageIs("9", 10, 10+save.PageParcels)
+	pageIs(sent[len(sent)-4].ID, len(sent)-3, len(sent)-1)
+	pageIs("y", len(sent)-1, len(sent))
+	pageIs("x", len(sent), len(sent))
+	s.commit(save.Committed, save.Commit{Key: "k", Expect: "1", Version: "2", Consume: []string{"0", "x"}})
+	pageIs("x", 1, 1+save.PageParcels)
+}
+
 func names(s *subject) {
 	ann := []save.Name{{Name: "ann", Key: "c"}}
 	s.commit(save.Committed, save.Commit{Key: "k", Version: "1", Names: ann, Create: []save.NewRecord{{Key: "c", Sections: sections("b", "a")}}})
@@ -103,7 +129,7 @@ func large(s *subject) {
 	}
 	c.Sections = append(sections(ids[:600]...), save.Section{Name: "big", Data: make([]byte, 1<<20)})
 	s.commit(save.Committed, c)
-	s.same(s.read("k"), save.Record{Key: "k", Version: "1", Sections: c.Sections, Parcels: c.Send})
+	s.same(s.scan(), []save.Record{{Key: "k", Version: "1", Sections: c.Sections, Parcels: c.Send}})
 	s.same(s.commit(save.Committed, save.Commit{Key: "k", Expect: "1", Version: "2", Consume: ids}).ParcelsWait, false)
 }
 

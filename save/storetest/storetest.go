@@ -24,6 +24,7 @@ func Run(t *testing.T, open func(*testing.T) save.Store) {
 		{"erasing a record", erasing},
 		{"receipts are bounded", receipts},
 		{"parcels", parcels},
+		{"pages of parcels", parcelPages},
 		{"names and new records", names},
 		{"tallies are exact", tallies},
 		{"a large commit", large},

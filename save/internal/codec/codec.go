@@ -127,9 +127,9 @@ func DecodeHead(b []byte) (Head, error) {
 // erasing commit be repeated, and refuses a repeat of the one that created the record.
 const Receipts = 16384
 
-// AppendParcel encodes a parcel. A store puts 8 bytes before it, big-endian,
-// that order it among its addressee's parcels.
-func AppendParcel(b []byte, p *save.Parcel) []byte {
+// EncodeParcel encodes all of a parcel but its addressee.
+func EncodeParcel(p *save.Parcel) []byte {
+	b := make([]byte, 0, 96+len(p.Body))
 	b = appendField(appendField(appendField(appendField(b, p.ID), p.From), p.Kind), p.Body)
 	b = binary.AppendUvarint(b, uint64(p.Deadline))
 	for _, amount := range p.Value {
@@ -138,28 +138,26 @@ func AppendParcel(b []byte, p *save.Parcel) []byte {
 	return b
 }
 
-// Parcels decodes an addressee's stored parcels into copies, oldest first.
-func Parcels(to save.Key, stored [][]byte) (parcels []save.Parcel, err error) {
-	if slices.ContainsFunc(stored, func(b []byte) bool { return len(b) < 8 }) {
-		return nil, save.ErrDamaged
+// Parcel decodes a parcel into a copy.
+func Parcel(to save.Key, b []byte) (save.Parcel, error) {
+	r := reader{rest: b}
+	p := save.Parcel{
+		ID: string(r.field()), From: save.Key(r.field()), To: to,
+		Kind: string(r.field()), Body: bytes.Clone(r.field()), Deadline: int64(r.number()),
 	}
-	slices.SortFunc(stored, func(a, b []byte) int { return cmp.Compare(binary.BigEndian.Uint64(a), binary.BigEndian.Uint64(b)) })
-	parcels = slices.Grow(parcels, len(stored))
-	for _, b := range stored {
-		r := reader{rest: b[8:]}
-		p := save.Parcel{
-			ID: string(r.field()), From: save.Key(r.field()), To: to,
-			Kind: string(r.field()), Body: bytes.Clone(r.field()), Deadline: int64(r.number()),
-		}
-		for len(r.rest) > 0 {
-			p.Value = append(p.Value, save.Amount{Of: string(r.field()), Count: int64(r.number())})
-		}
-		if r.err != nil {
-			return nil, r.err
-		}
-		parcels = append(parcels, p)
+	for len(r.rest) > 0 {
+		p.Value = append(p.Value, save.Amount{Of: string(r.field()), Count: int64(r.number())})
 	}
-	return parcels, nil
+	return p, r.err
+}
+
+// IDs gives the id of the last of the parcels for each addressee.
+func IDs(parcels []save.Parcel) map[save.Key]string {
+	ids := make(map[save.Key]string, len(parcels))
+	for i := range parcels {
+		ids[parcels[i].To] = parcels[i].ID
+	}
+	return ids
 }
 
 // EncodeTally encodes made and destroyed as 8 big-endian bytes each.

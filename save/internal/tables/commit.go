@@ -2,7 +2,6 @@ package tables
 
 import (
 	"cmp"
-	"encoding/binary"
 	"slices"
 
 	"github.com/tickhold/tickhold/save"
@@ -22,7 +21,7 @@ func apply(tx Tx, c save.Commit) (result save.Result, err error) {
 			return result, err
 		}
 	}
-	result.ParcelsWait = len(storedParcels(tx, c.Key, 1)) > 0
+	result.ParcelsWait = parcelsWait(tx, c.Key)
 	for i := range c.Send {
 		result.Addressees = append(result.Addressees, holder(tx, c.Send[i].To))
 	}
@@ -32,7 +31,7 @@ func apply(tx Tx, c save.Commit) (result save.Result, err error) {
 func judge(tx Tx, c *save.Commit, version save.Version) save.Outcome {
 	switch {
 	case version != c.Expect, version == "" && hasReceipt(tx, c),
-		slices.ContainsFunc(c.Consume, func(id string) bool { return tx.Get(Parcels, within(c.Key, id)) == nil }):
+		slices.ContainsFunc(c.Consume, func(id string) bool { return tx.Get(Places, within(c.Key, id)) == nil }):
 		return save.Refused
 	case slices.ContainsFunc(c.Names, func(n save.Name) bool { return tx.Get(Names, n.Name) != nil }),
 		slices.ContainsFunc(c.Create, func(r save.NewRecord) bool { return tx.Get(Records, string(r.Key)) != nil }):
@@ -71,21 +70,6 @@ func write(tx Tx, c *save.Commit, first save.Version) error {
 		return nil
 	}
 	return moveParcels(tx, c)
-}
-
-func moveParcels(tx Tx, c *save.Commit) error {
-	for _, id := range c.Consume {
-		tx.Put(Parcels, within(c.Key, id), nil)
-	}
-	if _, err := count(tx, "delivered", len(c.Consume)); err != nil {
-		return err
-	}
-	sent, err := count(tx, "sent", len(c.Send))
-	for i := range c.Send {
-		p := &c.Send[i]
-		tx.Put(Parcels, within(p.To, p.ID), codec.AppendParcel(binary.BigEndian.AppendUint64(make([]byte, 0, 96), uint64(sent)+uint64(i)), p))
-	}
-	return err
 }
 
 // writeSections goes in order of name, since bbolt is slow to fill one page in any other.

@@ -1,7 +1,6 @@
 package tables
 
 import (
-	"slices"
 	"strconv"
 
 	"github.com/tickhold/tickhold/save"
@@ -11,10 +10,10 @@ import (
 // erase deletes a record, and keeps receipts for its first and last versions.
 func erase(tx Tx, c *save.Commit, first save.Version) error {
 	var names []string
-	for name := range under(tx, Sections, c.Key) {
+	for name := range under(tx, Sections, c.Key, "") {
 		names = append(names, name)
 	}
-	for _, name := range slices.Backward(names) {
+	for _, name := range names {
 		tx.Put(Sections, within(c.Key, name), nil)
 	}
 	tx.Put(Records, string(c.Key), nil)

@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"iter"
-	"math"
 	"strconv"
 	"strings"
 
@@ -22,14 +21,15 @@ const (
 	Meta     Table = "meta"
 	Records  Table = "records"
 	Sections Table = "sections" // by record, NUL, name
-	Parcels  Table = "parcels"  // by addressee, NUL, id
+	Parcels  Table = "parcels"  // by addressee, NUL, place
+	Places   Table = "places"   // of parcels, by addressee, NUL, id
 	Names    Table = "names"
 	Tallies  Table = "tallies"
 	Erased   Table = "erased" // see receipts.go
 )
 
 // All lists the tables.
-var All = []Table{Meta, Records, Sections, Parcels, Names, Tallies, Erased}
+var All = []Table{Meta, Records, Sections, Parcels, Places, Names, Tallies, Erased}
 
 // Tx is a transaction. The bytes that it gives are read-only, and last as long as it does.
 type Tx interface {
@@ -63,12 +63,13 @@ func mapped[In, Out any](ctx context.Context, s Store, writes bool, inputs []In,
 
 // Read implements [save.Store].
 func (s Store) Read(ctx context.Context, keys []save.Key) ([]save.Record, error) {
-	return mapped(ctx, s, false, keys, func(tx Tx, key save.Key) (save.Record, error) { return load(tx, key, withSections|withParcels) })
+	return mapped(ctx, s, false, keys, func(tx Tx, key save.Key) (save.Record, error) { return load(tx, key, extent{sections: true}) })
 }
 
 // Parcels implements [save.Store].
-func (s Store) Parcels(ctx context.Context, keys []save.Key) ([]save.Record, error) {
-	return mapped(ctx, s, false, keys, func(tx Tx, key save.Key) (save.Record, error) { return load(tx, key, withParcels) })
+func (s Store) Parcels(ctx context.Context, keys []save.Key, after ...save.Parcel) ([]save.Record, error) {
+	ids := codec.IDs(after)
+	return mapped(ctx, s, false, keys, func(tx Tx, key save.Key) (save.Record, error) { return load(tx, key, extent{after: ids[key]}) })
 }
 
 // Lookup implements [save.Store].
@@ -99,7 +100,7 @@ func (s Store) Waiting(ctx context.Context, after save.Key, limit int) (page []s
 func (s Store) Scan(ctx context.Context, visit func(save.Record) error) error {
 	return s.Transact(ctx, false, func(tx Tx) error {
 		show := func(key save.Key) error {
-			record, err := load(tx, key, withSections|withParcels)
+			record, err := load(tx, key, extent{sections: true, allParcels: true})
 			if err := cmp.Or(err, ctx.Err()); err != nil {
 				return err
 			}
@@ -154,11 +155,11 @@ func count(tx Tx, name string, add int) (was int64, err error) {
 // within is the key of something that belongs to a record.
 func within(key save.Key, name string) string { return string(key) + "\x00" + name }
 
-// under yields what belongs to a record, in order, by the rest of its key.
-func under(tx Tx, table Table, key save.Key) iter.Seq2[string, []byte] {
+// under yields what belongs to a record, by the rest of its key, from first on.
+func under(tx Tx, table Table, key save.Key, first string) iter.Seq2[string, []byte] {
 	return func(yield func(string, []byte) bool) {
 		prefix := within(key, "")
-		for key, value := range tx.From(table, prefix) {
+		for key, value := range tx.From(table, prefix+first) {
 			if name, ours := strings.CutPrefix(key, prefix); !ours || !yield(name, value) {
 				return
 			}
@@ -166,63 +167,41 @@ func under(tx Tx, table Table, key save.Key) iter.Seq2[string, []byte] {
 	}
 }
 
-func nextAddressee(tx Tx, after save.Key) save.Key {
-	for key := range tx.From(Parcels, string(after)+"\x01") {
-		to, _, _ := strings.Cut(key, "\x00")
-		return save.Key(to)
-	}
-	return ""
-}
-
-// storedParcels returns up to limit of the parcels that wait for a key.
-func storedParcels(tx Tx, to save.Key, limit int) (stored [][]byte) {
-	for _, parcel := range under(tx, Parcels, to) {
-		if len(stored) == limit {
-			break
-		}
-		stored = append(stored, parcel)
-	}
-	return stored
+// holder is nobody for a record that cannot be read, whose parcels simply wait.
+func holder(tx Tx, key save.Key) save.BootID {
+	head, _ := codec.DecodeHead(tx.Get(Records, string(key)))
+	return head.Holder
 }
 
 // extent says how much of a record to load.
-type extent uint8
-
-const (
-	headOnly     extent = 0
-	withSections extent = 1
-	withParcels  extent = 2
-)
-
-// holder is nobody for a record that cannot be read, whose parcels simply wait.
-func holder(tx Tx, key save.Key) save.BootID {
-	record, _ := load(tx, key, headOnly)
-	return record.Holder
+type extent struct {
+	sections   bool
+	allParcels bool
+	after      string // the parcel that the page follows
 }
 
-func load(tx Tx, key save.Key, want extent) (record save.Record, err error) {
+func load(tx Tx, key save.Key, want extent) (save.Record, error) {
 	head, err := codec.DecodeHead(tx.Get(Records, string(key)))
-	record.Version, record.Holder = head.Version, head.Holder
-	if err == nil && want&withSections != 0 {
-		record.Sections, err = loadSections(tx, key)
+	record := save.Record{Key: key, Version: head.Version, Holder: head.Holder}
+	if err == nil && want.sections {
+		err = loadSections(tx, &record)
 	}
-	if err == nil && want&withParcels != 0 {
-		record.Parcels, err = codec.Parcels(key, storedParcels(tx, key, math.MaxInt))
+	if err == nil {
+		err = loadParcels(tx, &record, want)
 	}
 	if err != nil {
 		return save.Record{}, fmt.Errorf("record %q: %w", key, err)
 	}
-	record.Key = key
 	return record, nil
 }
 
-func loadSections(tx Tx, key save.Key) (sections []save.Section, err error) {
-	for name, stored := range under(tx, Sections, key) {
+func loadSections(tx Tx, record *save.Record) error {
+	for name, stored := range under(tx, Sections, record.Key, "") {
 		section, err := codec.Section(name, stored)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		sections = append(sections, section)
+		record.Sections = append(record.Sections, section)
 	}
-	return sections, nil
+	return nil
 }

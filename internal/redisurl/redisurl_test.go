@@ -1,0 +1,63 @@
+package redisurl_test
+
+import (
+	"net/url"
+	"reflect"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/tickhold/tickhold/internal/redisurl"
+)
+
+func TestEachForm(t *testing.T) {
+	for text, want := range map[string]redisurl.Address{
+		" REDIS://host/ \r\n":          {Hosts: []string{"host:6379"}},
+		"redis://u:a@b@host:1/2":       {Hosts: []string{"host:1"}, DB: 2, Username: "u", Password: "a@b"},
+		"unix://:p@/run/r.sock?db=3":   {Layout: redisurl.Socket, Hosts: []string{"/run/r.sock"}, DB: 3, Password: "p"},
+		"redis+cluster://a:1, [::1],b": {Layout: redisurl.Cluster, Hosts: []string{"a:1", "[::1]:6379", "b:6379"}},
+		"rediss+sentinel://a,[::1]:2/main/4?sentinel_password=s&ca_file=/ca.pem": {
+			Layout: redisurl.Sentinel, Hosts: []string{"a:26379", "[::1]:2"}, Primary: "main", DB: 4, SentinelPassword: "s", TLS: true, CAFile: "/ca.pem",
+		},
+	} {
+		if got, err := redisurl.Parse(text); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("%q: got %+v, %v", text, got, err)
+		}
+	}
+}
+
+func TestFaultsAreNamedWithoutThePassword(t *testing.T) {
+	for text, want := range map[string]string{
+		"redis://u:hunter%zz@host":                        "percent-encoded",
+		"redis://u:hunter/2@host":                         "percent-encoded",
+		"redis://u:1#hunter@host":                         "percent-encoded",
+		"redis://u:hunter2":                               "must look like",
+		"hunter2:x@host":                                  "must look like",
+		"redis+cluster://a,,b":                            "must look like",
+		"http://:hunter2@host":                            "must start with",
+		"redis://:hunter2@a,b":                            "several hosts",
+		"redis://host:65536":                              "port",
+		"redis://:hunter2@host/zero":                      "database",
+		"redis+cluster://host/1":                          "0 in a Cluster",
+		"redis+sentinel://a,b":                            "name the primary",
+		"redis+sentinel://a/m?sentinel_password=a&hunter": "unknown option",
+		"redis://host?ca_file=ca.pem":                     "rediss",
+		"rediss://host?cert_file=c.pem":                   "key_file",
+		"unix://run/r.sock":                               "unix:///",
+	} {
+		if _, err := redisurl.Parse(text); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter") {
+			t.Errorf("%q: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestAnyEncodedPasswordIsRead(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		password := rapid.String().Draw(t, "password")
+		got, err := redisurl.Parse("redis+sentinel://" + url.UserPassword("u", password).String() + "@a:1,b:2/m?sentinel_password=" + url.QueryEscape(password))
+		if err != nil || got.Password != password || got.SentinelPassword != password {
+			t.Fatalf("got %+v, %v", got, err)
+		}
+	})
+}
