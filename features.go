@@ -7,8 +7,10 @@ import (
 	"github.com/tickhold/tickhold/ecs"
 	"github.com/tickhold/tickhold/realm"
 	"github.com/tickhold/tickhold/realm/chat"
+	"github.com/tickhold/tickhold/realm/groups"
 	"github.com/tickhold/tickhold/realm/mail"
 	"github.com/tickhold/tickhold/realm/market"
+	"github.com/tickhold/tickhold/realm/matching"
 	"github.com/tickhold/tickhold/realm/presence"
 	"github.com/tickhold/tickhold/realm/social"
 	"github.com/tickhold/tickhold/systems/appearance"
@@ -52,6 +54,8 @@ func BuiltIn() Features {
 		{Name: "presence", Realm: presence.Install},
 		{Name: "social", Realm: social.Install},
 		{Name: "chat", Realm: chat.Install},
+		{Name: "groups", Realm: groups.Install},
+		{Name: "matching", Realm: matching.Install},
 		{Name: "mail", Realm: install(mail.Install)},
 		{Name: "market", Realm: install(market.Install)},
 	}

@@ -77,6 +77,23 @@
 /** @typedef {{}} ContactSaved */
 /** @typedef {{name?: string, world?: string, zone?: string, server?: string, faction?: string, min_level?: number, max_level?: number, page?: number}} WhoSearch */
 /** @typedef {{characters: Whereabouts[], total: number, page: number, pages: number}} WhoPage */
+/** @typedef {{name: string}} GroupInvite */
+/** @typedef {{from: string, accept: boolean}} GroupAnswer */
+/** @typedef {{}} GroupLeave */
+/** @typedef {{name: string}} GroupKick */
+/** @typedef {{name: string}} GroupPromote */
+/** @typedef {{}} GroupLook */
+/** @typedef {{}} GroupDone */
+/** @typedef {{from: string, name: string, seconds: number}} GroupInvited */
+/** @typedef {{leader: string, members: GroupMember[]}} GroupState */
+/** @typedef {{members: MemberVitals[]}} GroupVitals */
+/** @typedef {{text: string}} GroupNotice */
+/** @typedef {{world: string, role: string, others?: Record<string, string>}} QueueJoin */
+/** @typedef {{}} QueueLeave */
+/** @typedef {{}} QueueReady */
+/** @typedef {{}} QueueLook */
+/** @typedef {{}} QueueDone */
+/** @typedef {{stage: string, world: string, role: string, seconds: number, ready: boolean, readied: number, size: number, reason: string}} QueueState */
 /** @typedef {{to: string, subject: string, body: string, value: ItemAmount[]}} MailSend */
 /** @typedef {{to: string}} MailSent */
 /** @typedef {{}} MailCheck */
@@ -126,6 +143,8 @@
 /** @typedef {{quest: string, counts: number[]}} ActiveQuest */
 /** @typedef {{id: string, kind: string, name: string, account?: string, playing?: Whereabouts}} Contact */
 /** @typedef {{name: string, level?: number, faction: string, server: string, world: string, zone?: string}} Whereabouts */
+/** @typedef {{character: string, name: string, online: boolean, level: number, place: string, map: string, vitals: MemberVitals}} GroupMember */
+/** @typedef {{character: string, health: number, max_health: number, x: number, y: number}} MemberVitals */
 /** @typedef {{id: string, from: string, subject: string, body: string, value: ItemAmount[], read: boolean, returned: string, expires: number}} MailLetter */
 /** @typedef {{id: string, terms: MarketPlace, left: number, expires: number}} MarketOrder */
 /** @typedef {{item: string, ask: MarketLevel, bid: MarketLevel}} MarketQuote */
@@ -209,6 +228,23 @@ export const OP = {
   ContactSaved: 0x0227,
   WhoSearch: 0x0240,
   WhoPage: 0x0241,
+  GroupInvite: 0x0250,
+  GroupAnswer: 0x0251,
+  GroupLeave: 0x0252,
+  GroupKick: 0x0253,
+  GroupPromote: 0x0254,
+  GroupLook: 0x0255,
+  GroupDone: 0x0258,
+  GroupInvited: 0x0259,
+  GroupState: 0x025a,
+  GroupVitals: 0x025b,
+  GroupNotice: 0x025c,
+  QueueJoin: 0x0270,
+  QueueLeave: 0x0271,
+  QueueReady: 0x0272,
+  QueueLook: 0x0273,
+  QueueDone: 0x0278,
+  QueueState: 0x0279,
   MailSend: 0x0280,
   MailSent: 0x0281,
   MailCheck: 0x0282,

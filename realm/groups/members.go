@@ -1,0 +1,131 @@
+package groups
+
+import (
+	"slices"
+
+	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/realm"
+	"github.com/tickhold/tickhold/realm/chat"
+	"github.com/tickhold/tickhold/realm/groups/groupsapi"
+	"github.com/tickhold/tickhold/realm/names"
+	"github.com/tickhold/tickhold/realm/presence"
+)
+
+func (g *module) installMembers() {
+	realm.Handle(g.Module, func(from realm.Client, request groupsapi.GroupLeave) error {
+		return g.change(from, request, func(rec *record) error {
+			g.remove(rec, from.Character, " has left the group.")
+			return nil
+		})
+	})
+	realm.Receive(g.Module, func(m kickChecked) {
+		request := groupsapi.GroupKick{Name: m.Name}
+		g.Refuse(m.From, request, g.command(m.From, request, m.Name, func(rec *record, target member) error {
+			g.remove(rec, target.Character, " has been removed from the group.")
+			return nil
+		}))
+	})
+	realm.Handle(g.Module, func(from realm.Client, request groupsapi.GroupPromote) error {
+		return g.command(from, request, request.Name, func(rec *record, target member) error {
+			if g.roster.Character(target.Character) == nil {
+				return presence.ErrOffline
+			}
+			g.promote(rec, target)
+			return nil
+		})
+	})
+	realm.Receive(g.Module, func(m chat.Spoken) {
+		if m.Channel != chat.Group {
+			return
+		}
+		if rec := g.held(m.From.Character); rec != nil {
+			m.Tell(g.Module, g.present(rec))
+		} else {
+			g.Refuse(m.From, m.Request, errNoGroup)
+		}
+	})
+}
+
+// change runs a member's request on its group, and answers once that is saved.
+func (g *module) change(from realm.Client, request wire.Message, work func(*record) error) error {
+	if g.Saves.Away() {
+		return wire.ErrStoreAway
+	}
+	g.find(from.Character, func(rec *record, err error) {
+		if err == nil && rec == nil {
+			err = errNoGroup
+		}
+		if err == nil {
+			err = work(rec)
+		}
+		if g.Refuse(from, request, err); err == nil {
+			rec.TellWhenSaved(from, groupsapi.GroupDone{})
+		}
+	})
+	return nil
+}
+
+// command is change for what a leader does to another member.
+func (g *module) command(from realm.Client, request wire.Message, name string, work func(*record, member) error) error {
+	key := names.Key(name)
+	return g.change(from, request, func(rec *record) error {
+		if rec.Value.Leader != from.Character {
+			return errNotLeader
+		}
+		for _, m := range rec.Value.Members {
+			if names.Key(m.Name) == key && m.Character != from.Character {
+				return work(rec, m)
+			}
+		}
+		return errNotMember
+	})
+}
+
+func (g *module) promote(rec *record, heir member) {
+	rec.Value.Leader = heir.Character
+	rec.Save()
+	g.notify(g.present(rec), heir.Name+" now leads the group.")
+	g.publish(rec)
+}
+
+// heir returns the longest-standing member, of those in the world if any are.
+func (g *module) heir(rec *record) member {
+	members := rec.Value.Members
+	return members[max(0, slices.IndexFunc(members, func(m member) bool { return g.roster.Character(m.Character) != nil }))]
+}
+
+// remove takes a member out. A group of one is no group.
+func (g *module) remove(rec *record, character, news string) {
+	i := slices.IndexFunc(rec.Value.Members, func(m member) bool { return m.Character == character })
+	if i < 0 {
+		return
+	}
+	g.notify(g.present(rec), rec.Value.Members[i].Name+news)
+	g.Send(Changed{idsOf(rec.Value.Members)})
+	if len(rec.Value.Members) <= 2 {
+		g.disband(rec)
+		return
+	}
+	rec.Value.Members = slices.Delete(rec.Value.Members, i, i+1)
+	rec.Save()
+	g.release(rec, character)
+	if rec.Value.Leader == character {
+		g.promote(rec, g.heir(rec))
+	} else {
+		g.publish(rec)
+	}
+}
+
+func (g *module) disband(rec *record) {
+	for _, m := range rec.Value.Members {
+		g.release(rec, m.Character)
+	}
+	rec.Value.Members = nil
+	rec.Erase()
+}
+
+func (g *module) release(rec *record, character string) {
+	delete(g.groupOf, character)
+	g.dismiss(character)
+	rec.WhenSaved(func() { g.settle(character) })
+}

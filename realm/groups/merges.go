@@ -1,0 +1,101 @@
+package groups
+
+import (
+	"slices"
+
+	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/realm"
+)
+
+var errChanged = wire.Refusal("group_changed", "Someone has joined or left a group in the meantime.")
+
+// Lineup asks who is in a character's group. It is answered by [Members].
+type Lineup struct{ Character string }
+
+// Members are the ids of a group's characters. One who has no group is its own leader and only member.
+type Members struct {
+	Leader     string
+	Characters []string
+}
+
+// Merge asks for one group to be made of parties, each a whole group or one character
+// who has none. All must be in the world. It is answered by [Merged].
+type Merge struct{ Parties [][]string }
+
+// Merged says that the group is saved. Party is what its members' maps will have in positions.Place.
+type Merged struct{ Party string }
+
+// Changed tells other modules that these characters' group has gained or lost a member, other than by a [Merge].
+type Changed struct{ Characters []string }
+
+func (g *module) installMerges() {
+	realm.Answer(g.Module, func(m Lineup, reply func(Members, error)) {
+		g.find(m.Character, func(rec *record, err error) {
+			if rec == nil {
+				reply(Members{m.Character, []string{m.Character}}, err)
+			} else {
+				reply(Members{rec.Value.Leader, idsOf(rec.Value.Members)}, nil)
+			}
+		})
+	})
+	realm.Answer(g.Module, func(m Merge, reply func(Merged, error)) {
+		g.whenFree(slices.Concat(m.Parties...), func() {
+			err := g.merge(m.Parties, func(id string, err error) { reply(Merged{string(g.groups.Key(id))}, err) })
+			if err != nil {
+				reply(Merged{}, err)
+			}
+		})
+	})
+}
+
+// merge keeps the first of the groups, and its leader. The others are disbanded.
+func (g *module) merge(parties [][]string, done func(id string, err error)) error {
+	everyone := slices.Concat(parties...)
+	switch {
+	case g.Saves.Away():
+		return wire.ErrStoreAway
+	case len(everyone) > g.MaxSize:
+		return errFull
+	case len(everyone) < 2 || len(slices.Compact(slices.Sorted(slices.Values(everyone)))) < len(everyone):
+		return errChanged
+	}
+	var existing []*record
+	for _, party := range parties {
+		if !g.intact(party) {
+			return errChanged
+		}
+		if len(party) > 1 {
+			existing = append(existing, g.held(party[0]))
+		}
+	}
+	id := ""
+	if len(existing) > 0 {
+		id, existing = existing[0].ID, existing[1:]
+	}
+	for _, rec := range existing {
+		g.disband(rec)
+	}
+	var newcomers []member
+	for _, character := range everyone {
+		if g.held(character) == nil {
+			newcomers = append(newcomers, member{character, g.roster.Character(character).Name})
+		}
+	}
+	// The disbanded groups are erased when this handler returns, and must be gone before anyone takes a seat.
+	g.Soon(func() { g.whenFree(everyone, func() { g.join(id, newcomers, done) }) })
+	return nil
+}
+
+// intact says whether the characters are in the world, and are one whole group or one who has none.
+func (g *module) intact(party []string) bool {
+	for _, character := range party {
+		size, rec := 1, g.held(character)
+		if rec != nil {
+			size = len(rec.Value.Members)
+		}
+		if g.roster.Character(character) == nil || size != len(party) || rec != g.held(party[0]) {
+			return false
+		}
+	}
+	return true
+}

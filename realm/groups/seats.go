@@ -1,0 +1,139 @@
+package groups
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tickhold/tickhold/realm"
+	"github.com/tickhold/tickhold/save"
+)
+
+const (
+	// pageCount is part of the stored format.
+	pageCount   = 128
+	seatSection = "seat."
+	retryAfter  = 5 * time.Second
+)
+
+// page holds some characters' seats, each in a section of its own. The pages are also how groups at rest are found.
+type page struct {
+	seats map[string]string // group by character
+}
+
+type pageRecord = realm.Record[page]
+
+func pageOf(character string) string {
+	return strconv.Itoa(int(crc32.ChecksumIEEE([]byte(character)) % pageCount))
+}
+
+func (g *module) installSeats() {
+	g.pages = realm.NewRecords(g.Module, realm.RecordSpec[page]{
+		Prefix: "group-seats", Format: save.Format[page]{Name: "page", Version: 1}, Implicit: true,
+		Load: loadPage, Keep: func(p *pageRecord) bool { return len(p.Value.seats) > 0 },
+	})
+}
+
+func loadPage(p *pageRecord, stored save.Record) error {
+	p.Value.seats = map[string]string{}
+	for _, section := range stored.Sections {
+		if character, ok := strings.CutPrefix(section.Name, seatSection); ok {
+			var id string
+			if err := json.Unmarshal(section.Data, &id); err != nil {
+				return fmt.Errorf("the section %s of %s: %w", section.Name, stored.Key, err)
+			}
+			p.Value.seats[character] = id
+		}
+	}
+	return nil
+}
+
+func takeSeat(p *pageRecord, character, id string) {
+	data, _ := json.Marshal(id) // a string always encodes
+	p.Value.seats[character] = id
+	p.Put(save.Section{Name: seatSection + character, Version: 1, Data: data})
+}
+
+// withSeats runs work with a page's seats. Unlike a claim, it makes no page where there is none.
+func (g *module) withSeats(id string, work func(seats map[string]string, err error)) {
+	if p := g.pages.Held(id); p != nil {
+		work(p.Value.seats, nil)
+		return
+	}
+	g.Read([]save.Key{g.pages.Key(id)}, func(stored []save.Record, err error) {
+		if err != nil || stored[0].Version == "" {
+			work(nil, err)
+			return
+		}
+		g.pages.With(id, func(p *pageRecord, err error) {
+			if err != nil {
+				work(nil, err)
+				return
+			}
+			eraseIfEmpty(p)
+			work(p.Value.seats, nil)
+		})
+	})
+}
+
+func eraseIfEmpty(p *pageRecord) {
+	if len(p.Value.seats) == 0 {
+		p.Erase()
+	}
+}
+
+// find gives a character's group. It gives nil only once no group in the store lists the character.
+func (g *module) find(character string, found func(*record, error)) {
+	if rec := g.held(character); rec != nil {
+		found(rec, nil)
+		return
+	}
+	g.withSeats(pageOf(character), func(seats map[string]string, err error) {
+		if err != nil || seats[character] == "" {
+			found(g.held(character), err)
+			return
+		}
+		g.groups.With(seats[character], func(rec *record, err error) {
+			switch {
+			case errors.Is(err, realm.ErrNoRecord):
+				found(g.held(character), nil)
+			case err != nil || rec.Value.has(character):
+				found(rec, err)
+			default:
+				rec.WhenSaved(func() { found(g.held(character), nil) })
+			}
+		})
+	})
+}
+
+// settle brings a character's seat, map and client into line with the group that lists it, if any does.
+func (g *module) settle(character string) {
+	g.find(character, func(rec *record, err error) {
+		at := g.roster.Character(character)
+		switch {
+		case g.joining[character] != nil: // it is settled when that ends
+		case err != nil && at != nil:
+			g.After(retryAfter, func() { g.settle(character) })
+		case err != nil:
+		case rec != nil:
+			g.publish(rec)
+		default:
+			g.freeSeat(character)
+			if at != nil && isGroup(at.Party) {
+				g.dismiss(character)
+			}
+		}
+	})
+}
+
+func (g *module) freeSeat(character string) {
+	if p := g.pages.Held(pageOf(character)); p != nil && p.Value.seats[character] != "" {
+		delete(p.Value.seats, character)
+		p.Drop(seatSection + character)
+		eraseIfEmpty(p)
+	}
+}

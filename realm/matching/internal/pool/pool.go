@@ -1,0 +1,163 @@
+// Package pool finds parties among those who wait, by role and level.
+//
+// Tickets of one level and shape are alike but for their age, so they wait in one
+// lane and a search reads only the heads of lanes. Its cost does not depend on how many wait.
+package pool
+
+import (
+	"cmp"
+	"container/list"
+	"slices"
+)
+
+// Shape counts players by role.
+type Shape [3]int8
+
+// Size returns how many players there are.
+func (s Shape) Size() int { return int(s[0]) + int(s[1]) + int(s[2]) }
+
+// Less returns what is left of s without part, and whether part fits.
+func (s Shape) Less(part Shape) (left Shape, fits bool) {
+	for role := range s {
+		if s[role] -= part[role]; s[role] < 0 {
+			return s, false
+		}
+	}
+	return s, true
+}
+
+// Ticket is a player, or a group that stays together.
+type Ticket[T any] struct {
+	Level int
+	Shape Shape
+	Value T
+
+	turn  int64
+	lane  *list.List
+	place *list.Element
+}
+
+// Pool holds the tickets for one kind of party.
+type Pool[T any] struct {
+	party       Shape
+	spread      int
+	levels      map[int][]lane
+	first, last int64
+}
+
+type lane struct {
+	shape   Shape
+	tickets *list.List
+}
+
+// New returns a pool for parties of a shape, whose tickets' levels differ by at most spread.
+func New[T any](party Shape, spread int) *Pool[T] {
+	return &Pool[T]{party: party, spread: spread, levels: map[int][]lane{}}
+}
+
+// Add puts a ticket at the back.
+func (p *Pool[T]) Add(t *Ticket[T]) {
+	p.last++
+	t.turn, t.lane = p.last, p.laneOf(t)
+	t.place = t.lane.PushBack(t)
+}
+
+// Return puts tickets at the front, in their order.
+func (p *Pool[T]) Return(tickets []*Ticket[T]) {
+	for _, t := range slices.Backward(tickets) {
+		p.first--
+		t.turn, t.lane = p.first, p.laneOf(t)
+		t.place = t.lane.PushFront(t)
+	}
+}
+
+// Remove takes a ticket out, if it is in.
+func (p *Pool[T]) Remove(t *Ticket[T]) {
+	if t.place != nil {
+		t.lane.Remove(t.place)
+		t.place = nil
+	}
+}
+
+func (p *Pool[T]) laneOf(t *Ticket[T]) *list.List {
+	for _, l := range p.levels[t.Level] {
+		if l.shape == t.Shape {
+			return l.tickets
+		}
+	}
+	tickets := list.New()
+	p.levels[t.Level] = append(p.levels[t.Level], lane{t.Shape, tickets})
+	return tickets
+}
+
+// Match takes out a party that has the ticket in it and returns it, oldest first, or returns nil.
+// If it is called for each ticket that is added or returned, no party is ever left waiting.
+func (p *Pool[T]) Match(t *Ticket[T]) (party []*Ticket[T]) {
+	need, fits := p.party.Less(t.Shape)
+	if t.place == nil || !fits {
+		return nil
+	}
+	candidates, found := p.heads(t, need), false
+	for lowest := t.Level - p.spread; lowest <= t.Level; lowest++ {
+		s := search[T]{candidates, lowest, lowest + p.spread, map[Shape]int{}}
+		if others, ok := s.fill(0, need); ok && (!found || slices.CompareFunc(others, party, byTurn) < 0) {
+			party, found = others, true
+		}
+	}
+	if !found {
+		return nil
+	}
+	party = append(party, t)
+	slices.SortFunc(party, byTurn)
+	for _, member := range party {
+		p.Remove(member)
+	}
+	return party
+}
+
+func byTurn[T any](a, b *Ticket[T]) int { return cmp.Compare(a.turn, b.turn) }
+
+// heads returns, oldest first, as many tickets from each lane near t as a party with it could use.
+func (p *Pool[T]) heads(t *Ticket[T], need Shape) (heads []*Ticket[T]) {
+	for level := t.Level - p.spread; level <= t.Level+p.spread; level++ {
+		for _, l := range p.levels[level] {
+			left, fits := need.Less(l.shape)
+			for e := l.tickets.Front(); e != nil && fits; e = e.Next() {
+				if e != t.place {
+					heads = append(heads, e.Value.(*Ticket[T]))
+					left, fits = left.Less(l.shape)
+				}
+			}
+		}
+	}
+	slices.SortFunc(heads, byTurn)
+	return heads
+}
+
+type search[T any] struct {
+	candidates      []*Ticket[T]
+	lowest, highest int
+	// hopeless has, for a need, the index from which it is known that the candidates cannot meet it.
+	hopeless map[Shape]int
+}
+
+// fill returns the oldest candidates from an index on that add up to the need.
+func (s *search[T]) fill(from int, need Shape) ([]*Ticket[T], bool) {
+	if need == (Shape{}) {
+		return nil, true
+	}
+	end, known := s.hopeless[need]
+	if !known {
+		end = len(s.candidates)
+	}
+	for i := from; i < end; i++ {
+		t := s.candidates[i]
+		if left, fits := need.Less(t.Shape); fits && t.Level >= s.lowest && t.Level <= s.highest {
+			if rest, ok := s.fill(i+1, left); ok {
+				return slices.Insert(rest, 0, t), true
+			}
+		}
+	}
+	s.hopeless[need] = min(from, end)
+	return nil, false
+}
