@@ -138,7 +138,7 @@ function drag(start, item, release) {
 /** @param {import('../ui/hud.js').Hud} hud */
 function announceGains(hud) {
   const gains = el('div', { id: 'gains', role: 'status' });
-  hud.element.append(gains);
+  hud.element.prepend(gains);
   hud.view.on('BagGain', (_, /** @type {import('../protocol/messages.js').BagGain} */ { item: id, count }) => {
     const item = id ? itemOf(hud, id) : GOLD;
     const line = el('p', { onanimationend: () => line.remove() }, itemIcon(item.icon, item.color), `+${count.toLocaleString('en')}`, itemName(item));

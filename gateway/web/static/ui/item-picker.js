@@ -42,7 +42,7 @@ export class ItemPicker {
   #picked = el('div', { class: 'item-row picked' });
   #source = el('div', { class: 'item-row picker-bag' });
   #purse = el('span');
-  #gold = el('input', { type: 'number', inputmode: 'numeric', min: 0, placeholder: '0', name: 'gold', onchange: () => this.#changed() });
+  #gold = el('input', { type: 'number', inputmode: 'numeric', min: 0, placeholder: '0', name: 'gold', onchange: () => this.#options.onChange?.(this.amounts) });
   #hud;
   #options;
 
