@@ -16,7 +16,8 @@ export default function nameTags({ game }) {
       .filter(({ actor, away }) => !actor.appearance?.creature || away < CREATURE_RANGE)
       .sort((a, b) => a.away - b.away);
     for (const { actor } of named.slice(0, MAX_TAGS).reverse()) {
-      const name = nameOf(catalog, actor.appearance);
+      const level = actor.entity.components.Level?.number;
+      const name = nameOf(catalog, actor.appearance) + (level ? ` · ${level}` : '');
       const faction = factionOf(catalog, actor.appearance);
       const tint = faction ? `#${mix(colorOf(faction.color), 0xffffff, 0.5).toString(16)}` : '#e8e2b8';
       if (name) drawLabel(context, name, actor === me ? '#ffffff' : tint, actor.screen.x, actor.screen.top);
