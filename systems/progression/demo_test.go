@@ -16,7 +16,7 @@ import (
 	"github.com/tickhold/tickhold/testkit"
 )
 
-// novice plays the demo through a client's messages alone. It uses one ability and potions, and never dodges.
+// novice plays the demo through a client's messages alone. It strikes, mends and drinks potions, and never dodges.
 type novice struct {
 	hero
 	lowest float64 // the least share of its health that it has had
@@ -143,16 +143,20 @@ func (n *novice) fightNearest(within float32, creatures ...string) bool {
 	if prey == nil || where(prey).Distance(n.At()) > within {
 		return false
 	}
-	strike := n.realm.Rules().Catalog()["combat"].(combatapi.Catalog).Bar[0]
+	rules := n.realm.Rules().Catalog()["combat"].(combatapi.Catalog)
 	n.until("fighting", func() bool { return n.healthOf(prey).Points <= 0 }, func() {
-		if health := n.healthOf(n.Self()); health.Points < health.Max/3 {
+		health := n.healthOf(n.Self())
+		if health.Points < health.Max/2 {
+			n.Send(combatapi.Cast{Ability: rules.Ability("mend")})
+		}
+		if health.Points < health.Max/3 {
 			n.Send(inventoryapi.UseBagItem{Slot: n.slotOf("healing_potion")})
 		}
 		if n.At().Distance(where(prey)) > 1.5 {
 			n.stepTowards(where(prey))
 		}
 		n.Send(combatapi.Target{Entity: prey.ID, Attack: true})
-		n.Send(combatapi.Cast{Ability: strike})
+		n.Send(combatapi.Cast{Ability: rules.Ability("strike")})
 		n.realm.Advance(moment)
 	})
 	if n.kills++; !n.fightNearest(2.5, creatures...) {
@@ -209,7 +213,7 @@ func (n *novice) clearBarrow() {
 	dwellers, before := 0, n.kills
 	for _, spawn := range n.layout().Spawns {
 		home := middle(spawn.Area)
-		n.until("clearing the barrow", func() bool { return n.At().Distance(home) < 2 && !n.fightNearest(7, "skeleton", "warden") }, func() {
+		n.until("clearing the barrow", func() bool { return n.At().Distance(home) < 2 && !n.fightNearest(10, "skeleton", "warden") }, func() {
 			if !n.fightNearest(4, "skeleton", "warden") {
 				n.stepTowards(home)
 			}

@@ -29,6 +29,21 @@ Hare = 7
 `
 )
 
+// twoWorlds stands in for the demo's settings, which have tables of features that these tests leave out.
+const twoWorlds = `
+[realm]
+content = "content"
+[worlds]
+vale = {map = "content/maps/vale.tmx"}
+coast = {map = "content/maps/coast.tmx"}
+[factions]
+hearth = {starts = [{name = "emberstead", world = "vale", start = "emberstead"}]}
+tide = {starts = [{name = "reedwharf", world = "vale", start = "reedwharf"}]}
+[warps.coast]
+world = "coast"
+start = "harbour"
+`
+
 var grove = terrain.Rect{Min: terrain.Point{X: 40, Y: 28}, Max: terrain.Point{X: 46, Y: 36}}
 
 // village has an elder and a merchant beside the arrival point, and a grove to the east.
@@ -40,6 +55,7 @@ func village(config *configs.Config) {
 
 func options(levels, quests string, more ...tickhold.Feature) testkit.Options {
 	return testkit.Options{
+		Config:   twoWorlds,
 		Files:    testkit.DemoWith(map[string]string{"content/progression.toml": levels, "content/quests.toml": quests}),
 		Edit:     village,
 		Features: adventure().With(more...),

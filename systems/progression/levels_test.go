@@ -130,7 +130,8 @@ func TestKillsAllocateNothing(t *testing.T) {
 name = "many"
 giver = "elder"
 objectives = [{kill = "hare", count = 999}, {visit = "vale", zone = "grove"}]`)
-	o.Features = o.Features.Without("inventory") // whose piles of loot would still be growing the map
+	// Piles of loot would still be growing the map, and presence posts a message for each new level.
+	o.Features = o.Features.Without("inventory", "presence")
 	realm := testkit.New(t, o)
 	ada := join(t, realm, "Ada")
 	wantCode(t, ada.accept("many", "elder"), "")
