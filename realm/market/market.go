@@ -40,7 +40,7 @@ type Settings struct {
 	FeePercent    int64            `toml:"fee_percent" default:"5" min:"0" max:"100"`
 	Expiry        configs.Duration `toml:"expiry" default:"48h" min:"1s" max:"8760h"`
 	MaxOrders     int              `toml:"max_orders" default:"30" min:"1" max:"1000"`
-	MaxBookOrders int              `toml:"max_book_orders" default:"150000" min:"1" max:"1000000"`
+	MaxBookOrders int              `toml:"max_book_orders" default:"150000" min:"1" max:"250000"`
 }
 
 // Placed tells other modules that an order is stored in its book. Like any message, it can be lost.
