@@ -20,6 +20,7 @@ func (c *Config) Check() (warnings []string, err error) {
 	k.worlds()
 	k.factions()
 	k.warps()
+	k.servers()
 	return r.warnings, r.err()
 }
 

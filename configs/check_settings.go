@@ -14,7 +14,6 @@ import (
 
 func (k checker) settings() {
 	s := &k.cfg.Settings
-	k.name("realm.server", s.Realm.Server)
 	k.name("store.prefix", s.Store.Prefix)
 	k.listeners()
 	k.addressLists()

@@ -26,7 +26,9 @@ func (k checker) worlds() {
 		case w.hasGround():
 			k.startsFromCode(w)
 			for i := range w.Layout.Gates {
-				k.gate(w, &w.Layout.Gates[i])
+				if gate := &w.Layout.Gates[i]; !gate.To.Return {
+					k.gate(w, gate)
+				}
 			}
 		case w.Map == "":
 			k.Faultf(at+".map", "missing; expected a Tiled map, or a Layout with a Terrain from the game's code")
@@ -175,7 +177,9 @@ func (k checker) factions() {
 				k.Faultf(at+".name", "this faction already has a start called %s", quote(p.Name))
 			}
 			named[p.Name] = true
-			if w := k.place(at, p.World, &p.Start); w != nil && w.Held {
+			if w := k.place(at, p.World, &p.Start); w != nil && w.Hosting == Global {
+				k.Faultf(at+".world", "%s is global, and a start must be open when its host is not; expected a per-server world", w.Name)
+			} else if w != nil && w.Held {
 				k.Warnf("worlds."+w.Name+".held", "world %s is held, so new %s characters that start at %s cannot enter", w.Name, f.Name, quote(p.Name))
 			}
 		}

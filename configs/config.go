@@ -2,6 +2,8 @@ package configs
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"hash"
 	"io/fs"
 	"reflect"
 )
@@ -22,7 +24,10 @@ type Config struct {
 	Worlds   []*World  // sorted by name
 	Factions []Faction // sorted by name
 	Warps    []Warp    // sorted by name
+	Servers []*Server // sorted by the name of their table
 
+	serverByName map[string]*Server
+	digest hash.Hash
 	root      *node
 	demo      *origin // set when the file is laid over the demo
 	overrides *overrides
@@ -42,6 +47,7 @@ func Load(source Source) (*Config, error) {
 	c := &Config{
 		Settings:  Defaults(),
 		root:      root,
+		digest: sha256.New(),
 		overrides: newOverrides(source),
 		tables:    map[string]reflect.Type{},
 		documents: map[string]*Document{},
@@ -60,8 +66,12 @@ func Load(source Source) (*Config, error) {
 	c.readWorlds()
 	c.readFactions()
 	c.readWarps()
+	c.readServers()
 	return c, nil
 }
+
+// ContentHash returns a hash of the content files that have been read, apart from maps.
+func (c *Config) ContentHash() []byte { return c.digest.Sum(nil) }
 
 func readSource(source Source) (*node, error) {
 	file := location{fsys: source.FS}.join(cmp.Or(source.File, "config"))

@@ -96,6 +96,7 @@ func (c *Config) readContent(file string) *Document {
 	from := &origin{name: at.String(), folder: at.parent()}
 	d := &Document{report: &c.report, root: &node{from: from}}
 	data, err := at.read()
+	c.digest.Write(data)
 	if errors.Is(err, fs.ErrNotExist) {
 		d.Missing = true
 		// Such a file works on Windows and macOS, and would be passed over in silence here.

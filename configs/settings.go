@@ -37,7 +37,6 @@ func Defaults() Settings {
 // Realm names the realm and says where its content is.
 type Realm struct {
 	Name    string `toml:"name" default:"Tickhold" min:"1" max:"64"` // shown to players
-	Server  string `toml:"server" default:"main"`                    // the server that this node hosts
 	Content string `toml:"content"`                                  // folder; empty means the embedded demo
 }
 

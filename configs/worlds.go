@@ -25,7 +25,9 @@ type World struct {
 	Name       string `toml:"-"`
 	Label      string `toml:"label" max:"64"` // shown to players
 	Kind       Kind   `toml:"kind" default:"open" oneof:"open instance plot"`
-	Map        string `toml:"map"`                  // a Tiled map, relative to the config file
+	Hosting Hosting `toml:"hosting" default:"per-server" oneof:"per-server global"`
+	Host string `toml:"host"` // the server of a global world
+	Map  string `toml:"map"`                  // a Tiled map, relative to the config file
 	Held       bool   `toml:"held" default:"false"` // refuses entry
 	PvP        bool   `toml:"pvp" default:"false"`
 	MaxPlayers int    `toml:"max_players" default:"5000" min:"1" max:"1000000"` // per map

@@ -50,6 +50,16 @@ func Receive[M any](m *Module, receive func(M)) {
 // It may be lost: with its node, or in a full inbox unless it is [owner.Urgent].
 func (r *Realm) Post(message any) { r.route(nil, r.Node, letter{Message: message}) }
 
+// PostTo is [Realm.Post] where a receiver that runs on every node gets it on the one named.
+func (r *Realm) PostTo(node save.BootID, message any) { r.route(nil, node, letter{Message: message}) }
+
+// PostHere is [Realm.Post] for the receivers that run on this node alone.
+func (r *Realm) PostHere(message any) {
+	for _, to := range r.receivers[reflect.TypeOf(message)] {
+		to.deliver(nil, letter{Message: message})
+	}
+}
+
 // Send is [Realm.Post] for a module's handlers. A receiver on the same owner gets the message with no lock.
 // Nothing that the message points to may change afterwards.
 func (m *Module) Send(message any) { m.SendTo(m.Node, message) }

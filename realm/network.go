@@ -37,6 +37,18 @@ type Packet struct {
 	End      *wire.Closed `json:",omitempty"`
 }
 
+// NodeGone tells modules that nothing they know of a node's characters holds: it has died, or messages from it were lost.
+type NodeGone struct{ Node save.BootID }
+
+// RollCall has a node's maps announce their characters again; see [ecs.Rules.OnAnnounce].
+type RollCall struct{}
+
+// Urgent puts the message on the lane that is never full.
+func (NodeGone) Urgent() {}
+
+// Urgent puts the message on the lane that is never full.
+func (RollCall) Urgent() {}
+
 // SharedOwners lists the owners that run once in the realm.
 func (r *Realm) SharedOwners() (names []string) {
 	for _, o := range r.owners {
@@ -57,7 +69,7 @@ func (r *Realm) Lead(name string, here bool) {
 }
 
 func (r *Realm) leaderOf(o *moduleOwner) save.BootID {
-	if r.Network == nil || o.leading.Load() {
+	if o.leading.Load() {
 		return r.Node
 	}
 	if leader := r.Network.Leader(o.name); leader != r.Node {
@@ -123,7 +135,7 @@ func (r *Realm) transmitReply(to letter, value any, failure error) {
 }
 
 func (r *Realm) dispatch(to save.BootID, packet Packet) {
-	if to != r.Node && r.Network != nil {
+	if to != r.Node {
 		r.Network.Send(to, packet)
 	}
 	if to == r.Node || to == "" {

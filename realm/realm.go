@@ -48,7 +48,7 @@ type Env struct {
 	Saves   *save.Queue
 	Maps    *ecs.Host
 	Gateway *gateway.Gateway
-	// Network reaches the realm's other nodes. Nil means that there are none.
+	// Network reaches the realm's other nodes.
 	Network Network
 	// Random is the source of secrets and seeds. It is safe on any owner.
 	Random io.Reader
@@ -81,7 +81,7 @@ func New(rules *ecs.Rules, placement Placement) *Realm {
 	return &Realm{
 		Rules: rules, Config: rules.Config, placement: placement, byName: map[string]*Module{},
 		receivers: map[reflect.Type][]receiver{}, types: map[string]reflect.Type{}, inlets: map[wire.Opcode]gateway.Inlet{},
-		prefixes: map[string]bool{"account": true, "character": true, "aside": true},
+		prefixes: map[string]bool{"account": true, "character": true, "aside": true, "instance": true},
 	}
 }
 
@@ -109,7 +109,7 @@ func (r *Realm) add(name, ownerName string, perNode bool) *Module {
 // Inlets says where each client message of the modules goes.
 func (r *Realm) Inlets() map[wire.Opcode]gateway.Inlet { return r.inlets }
 
-// Start runs the owners. With a Network, those that run once in the realm wait for [Realm.Lead].
+// Start runs the owners. Those that run once in the realm wait for [Realm.Lead].
 func (r *Realm) Start(env Env) {
 	r.Env = env
 	for typ := range r.Rules.Received() {
@@ -122,7 +122,7 @@ func (r *Realm) Start(env Env) {
 		o.prepare(env)
 	}
 	for _, o := range r.owners {
-		if o.perNode || env.Network == nil {
+		if o.perNode {
 			o.lead(true)
 		}
 	}

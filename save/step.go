@@ -2,6 +2,8 @@ package save
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/tickhold/tickhold/owner"
@@ -98,7 +100,24 @@ func (q *Queue) renewLease(now owner.Time) error {
 	}
 	q.renewAt = now.Add(leaseRenewal)
 	_, err := call(q, timeout, func(ctx context.Context) (any, error) { return nil, q.store.Lease(ctx, q.boot, LeaseTTL) })
+	if err == nil {
+		q.checkAfterLapse(now)
+	}
 	return err
+}
+
+// checkAfterLapse has every record's version compared with its handle's once the
+// node has been paused or cut off, since others may have taken them or the store gone back.
+func (q *Queue) checkAfterLapse(now owner.Time) {
+	lapsed := q.Away() || now.Sub(q.leasedAt) >= HandBackWait
+	if q.leasedAt = now; !lapsed {
+		return
+	}
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for _, key := range slices.Sorted(maps.Keys(q.handles)) {
+		q.wantParcels(q.handles[key])
+	}
 }
 
 func (q *Queue) goAway(now owner.Time, cause error) {

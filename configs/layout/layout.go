@@ -58,4 +58,6 @@ type Destination struct {
 	World string
 	Start string
 	At    terrain.Point
+	// Return leads to where the character last left a per-server world, whatever the rest says.
+	Return bool
 }

@@ -31,6 +31,9 @@ func (b *builder) buildPlaces() {
 	b.each(b.names.SpawnClasses, MaxSpawns, b.addSpawn)
 	b.each(b.names.ZoneClasses, MaxPlaces, func(o object) { b.addZone(o, zones) })
 	b.each(b.names.GateClasses, MaxPlaces, b.addGate)
+	b.each(b.names.ReturnClasses, MaxPlaces, func(o object) {
+		b.layout.Gates = append(b.layout.Gates, Gate{Name: o.Name, Area: o.area, To: Destination{Return: true}, Source: o.place})
+	})
 }
 
 func (b *builder) each(classes []string, limit int, add func(object)) {

@@ -62,6 +62,7 @@ type Character struct {
 	Name    string `json:"name"`
 	Faction string `json:"faction"`
 	World   string `json:"world"`
+	Server string `json:"server,omitempty"` // the one that it was last on
 	// Visuals holds one visual's id from the catalog, or 0, for each slot.
 	Visuals []uint16 `json:"visuals"`
 	Level   int      `json:"level,omitempty"`
@@ -91,9 +92,11 @@ type CharacterDeleted struct {
 	ID string `json:"id"`
 }
 
-// SelectCharacter ends in [EnterWorld] or a refusal.
+// SelectCharacter ends in [EnterWorld], [ServerChange] or a refusal, perhaps after [LoginQueue]. With no
+// Server the character goes to the one that it was last on. One that is in a global world or an instance goes there.
 type SelectCharacter struct {
 	ID string `json:"id"`
+	Server string `json:"server,omitempty"`
 }
 
 func login(op Opcode) Spec {

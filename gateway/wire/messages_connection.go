@@ -5,11 +5,11 @@ type Hello struct {
 	Protocol int `json:"protocol"`
 }
 
-// Welcome answers [Hello], and says which ways to log in are on.
+// Welcome answers [Hello], and says which servers the node hosts and which ways to log in are on.
 type Welcome struct {
 	Protocol  int    `json:"protocol"`
 	Realm     string `json:"realm"`
-	Server    string `json:"server"`
+	Servers []string `json:"servers"`
 	Guests    bool   `json:"guests"`
 	Passwords bool   `json:"passwords"`
 }
@@ -42,7 +42,8 @@ const (
 	ClosedLimit    = "limit"    // too many connections or messages, or too far behind
 	ClosedTimeout  = "timeout"  // no login in time
 	ClosedReplaced = "replaced" // the account logged in elsewhere
-	ClosedQuit     = "quit"
+	ClosedMoved = "moved" // after ServerChange
+	ClosedQuit = "quit"
 	ClosedFault    = "fault" // an error in the server
 	ClosedShutdown = "shutdown"
 )

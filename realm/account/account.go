@@ -10,6 +10,7 @@ import (
 	"github.com/tickhold/tickhold/gateway/wire"
 	"github.com/tickhold/tickhold/owner"
 	"github.com/tickhold/tickhold/realm"
+	"github.com/tickhold/tickhold/realm/core"
 	"github.com/tickhold/tickhold/save"
 )
 
@@ -50,6 +51,7 @@ type account struct {
 
 	session *gateway.Session // nil once it has ended
 	token   string
+	leaving *core.Leave // a session that goes to another node once the account is released
 	grace   owner.TimerID
 
 	// Requests run one at a time, in order, so each sees what the one before did.
@@ -90,6 +92,8 @@ func Install(r *realm.Realm) *Accounts {
 		handleLogin(m, m.guestLogin)
 		handleLogin(m, m.passwordLogin)
 		handleLogin(m, m.register)
+		handleLogin(m, m.arrive)
+		realm.Receive(m.mod, m.leave)
 		handleInTurn(m, m.addPassword)
 		handleInTurn(m, m.list)
 		handleInTurn(m, m.create)
@@ -159,7 +163,7 @@ func (m *Accounts) advance(a *account) {
 		next()
 	} else if a.session == nil && m.held[a.id] == a {
 		delete(m.held, a.id)
-		a.handle.Release(nil)
+		a.handle.Release(a.farewell())
 		m.finishStop()
 	}
 }

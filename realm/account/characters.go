@@ -169,6 +169,6 @@ func (m *Accounts) choose(t turn, request *wire.SelectCharacter) error {
 		m.mod.Log.Info("refused a select", "session", t.from.ID(), "cause", "the account does not list the character")
 		return core.ErrCannotEnter
 	}
-	m.mod.Send(core.Select{Session: t.from, Character: request.ID})
+	m.mod.Send(core.Select{Session: t.from, Character: request.ID, Server: request.Server})
 	return nil
 }

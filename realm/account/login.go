@@ -8,6 +8,7 @@ import (
 	"github.com/tickhold/tickhold/gateway"
 	"github.com/tickhold/tickhold/gateway/wire"
 	"github.com/tickhold/tickhold/realm"
+	"github.com/tickhold/tickhold/realm/core"
 	"github.com/tickhold/tickhold/realm/names"
 	"github.com/tickhold/tickhold/save"
 )
@@ -27,6 +28,8 @@ type attempt struct {
 	module  *Accounts
 	session *gateway.Session
 	op      wire.Opcode
+	// choice is the select that a transfer goes on with.
+	choice core.Select
 }
 
 func handleLogin[M wire.Message](m *Accounts, handle func(attempt, *M) error) {
@@ -38,7 +41,7 @@ func handleLogin[M wire.Message](m *Accounts, handle func(attempt, *M) error) {
 			return wire.ErrNotNow
 		}
 		m.loggingIn[s.ID()] = true
-		login := attempt{m, s, (*message).Spec().Op}
+		login := attempt{module: m, session: s, op: (*message).Spec().Op}
 		if err := handle(login, message); err != nil {
 			login.end(err)
 		}

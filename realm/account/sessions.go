@@ -87,6 +87,9 @@ func (m *Accounts) seat(login attempt, a *account) {
 	m.endSession(a, wire.ClosedReplaced, reasonReplaced)
 	a.session, a.token, m.byToken[token] = login.session, token, a
 	m.sessions.Add(1)
+	if login.choice.Session != nil {
+		m.mod.Send(login.choice)
+	}
 }
 
 func (m *Accounts) loggedIn(a *account, token string) wire.LoggedIn {
@@ -102,10 +105,17 @@ func (m *Accounts) secret(size int) []byte {
 }
 
 func (m *Accounts) endSession(a *account, code, reason string) {
-	if a.session == nil {
-		return
+	if a.leaving != nil {
+		a.leaving.Session.End(code, reason)
+		a.leaving = nil
 	}
-	a.session.End(code, reason)
+	if a.session != nil {
+		a.session.End(code, reason)
+		m.unseat(a)
+	}
+}
+
+func (m *Accounts) unseat(a *account) {
 	m.mod.Send(core.SessionEnded{Session: a.session})
 	m.mod.Cancel(a.grace)
 	delete(m.byToken, a.token)

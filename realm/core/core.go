@@ -1,5 +1,5 @@
 // Package core is the module that hands characters to maps and takes them
-// back. It opens and closes the node's maps, and knows where each of its characters is.
+// back. It opens and closes the node's maps, moves characters between servers and nodes, and knows where each of its characters is.
 package core
 
 import (
@@ -11,6 +11,7 @@ import (
 	"github.com/tickhold/tickhold/gateway"
 	"github.com/tickhold/tickhold/gateway/wire"
 	"github.com/tickhold/tickhold/realm"
+	"github.com/tickhold/tickhold/realm/cluster"
 	"github.com/tickhold/tickhold/save"
 	"github.com/tickhold/tickhold/systems/positions"
 )
@@ -22,6 +23,7 @@ var ErrCannotEnter = wire.Refusal("cannot_enter", "That character cannot enter t
 type Select struct {
 	Session   *gateway.Session
 	Character string
+	Server string // empty for the one that it was last on
 }
 
 // SessionEnded has a session's character handed back.
@@ -36,51 +38,57 @@ type Departed struct {
 	Node      save.BootID
 }
 
-// NodeGone tells them that all the characters of a node have.
-type NodeGone struct{ Node save.BootID }
-
-// RollCall has every map announce its characters again, for a module that has started afresh.
-type RollCall struct{}
-
 // These change who holds a character, so they take the lane that is never full.
 func (Select) Urgent()         {}
 func (SessionEnded) Urgent()   {}
 func (SessionResumed) Urgent() {}
 func (Departed) Urgent()       {}
-func (NodeGone) Urgent()       {}
-func (RollCall) Urgent()       {}
 
 // Core is the module.
 type Core struct {
-	mod   *realm.Module
-	place *ecs.Section[positions.Place]
+	mod     *realm.Module
+	cluster *cluster.Cluster
+	place   *ecs.Section[positions.Place]
 
 	visits    map[string]*visit // by character: all that are not at rest
-	parties   map[string][]*visit
 	bySession map[uint64]*visit // the one that a session plays or waits for
+	parties   map[string][]*visit
+	queued    map[uint64]*queued // by session
+	tickets   map[string]*ticket // by character
 
+	servers   map[string]*server // never changes
 	maps      map[ecs.MapID]*hosted
-	copies    map[string][]*hosted // of each open world, by copy number
-	instances map[string]*hosted   // by id
+	instances map[string]*hosted // by id
 	byKey     map[instanceKey]*hosted
+	opening   map[instanceKey][]func() // what waits for a private map's record to be claimed
 	lastMap   ecs.MapID
 	stopped   func() // set once shutdown has begun
-
 	farewells []func(character string, who ecs.Identity) save.Parcel
 
 	openMaps, inWorld atomic.Int64
 }
 
-// Install adds the module to the realm.
-func Install(r *realm.Realm) *Core {
+// Install returns the module, which every realm has.
+func Install(r *realm.Realm) *Core { return ecs.Find[Core](r.Rules) }
+
+// New adds the module to a realm that has no other yet.
+func New(r *realm.Realm, nodes *cluster.Cluster) *Core {
 	return ecs.Once(r.Rules, func() *Core {
 		c := &Core{
-			mod: r.NodeModule("core"), place: positions.Install(r.Rules).Place,
+			mod: r.NodeModule("core"), cluster: nodes, place: positions.Install(r.Rules).Place,
 			visits: map[string]*visit{}, bySession: map[uint64]*visit{}, parties: map[string][]*visit{},
-			maps: map[ecs.MapID]*hosted{}, copies: map[string][]*hosted{},
-			instances: map[string]*hosted{}, byKey: map[instanceKey]*hosted{},
+			queued: map[uint64]*queued{}, tickets: map[string]*ticket{}, servers: map[string]*server{}, maps: map[ecs.MapID]*hosted{},
+			instances: map[string]*hosted{}, byKey: map[instanceKey]*hosted{}, opening: map[instanceKey][]func(){},
 		}
-		c.publishWorlds(r)
+		for _, s := range nodes.Hosted {
+			c.servers[s.Name] = &server{Server: s, copies: map[string][]*hosted{}}
+		}
+		r.Rules.Sends(wire.ServerList{}, wire.LoginQueue{}, wire.ServerChange{})
+		realm.HandleSession(c.mod, c.listServers)
+		realm.HandleSession(c.mod, c.leaveQueue)
+		realm.Answer(c.mod, c.grant)
+		realm.Answer(c.mod, c.redeem)
+		c.publishNames(r)
 		c.mod.OnStart(c.prewarm)
 		c.mod.OnStart(c.watchOffers)
 		c.mod.OnStop(c.stop)
@@ -96,7 +104,7 @@ func Install(r *realm.Realm) *Core {
 				v.on.Tell(m.Character, m.Message)
 			}
 		})
-		realm.Receive(c.mod, func(RollCall) {
+		realm.Receive(c.mod, func(realm.RollCall) {
 			for _, id := range slices.Sorted(maps.Keys(c.maps)) {
 				c.maps[id].RollCall()
 			}
@@ -114,14 +122,19 @@ func Install(r *realm.Realm) *Core {
 // Counts returns how many maps are open and how many characters are on them. It is safe on any goroutine.
 func (c *Core) Counts() (open, characters int) { return int(c.openMaps.Load()), int(c.inWorld.Load()) }
 
-func (c *Core) publishWorlds(r *realm.Realm) {
-	type worldInfo struct {
+func (c *Core) publishNames(r *realm.Realm) {
+	type labelled struct {
 		Name  string `json:"name"`
 		Label string `json:"label"`
 	}
-	var worlds []worldInfo
+	var worlds []labelled
 	for _, world := range r.Config.Worlds {
-		worlds = append(worlds, worldInfo{world.Name, world.Label})
+		worlds = append(worlds, labelled{world.Name, world.Label})
 	}
 	r.Rules.Publish("worlds", worlds)
+	var servers []labelled
+	for _, s := range r.Config.Servers {
+		servers = append(servers, labelled{s.Name, s.Label})
+	}
+	r.Rules.Publish("servers", servers)
 }

@@ -17,24 +17,46 @@ var endings = map[ecs.Cause]wire.Closed{
 	ecs.Revoked:  {Code: wire.ClosedFault, Reason: "Your character could not be saved here. Log in again."},
 }
 
+// resident returns the visit of a character that the map has, or nil if the map has been given up.
+func (c *Core) resident(id ecs.MapID, character string) *visit {
+	if h := c.maps[id]; h != nil {
+		return h.residents[character]
+	}
+	return nil
+}
+
+func (c *Core) arrived(m ecs.Arrived) {
+	if v := c.resident(m.Map, m.Character); v != nil {
+		v.arrived, v.announced = true, true
+		c.inWorld.Add(1)
+	}
+}
+
+// seatWanted begins a journey. On anything but success the character stays where it is.
 func (c *Core) seatWanted(m positions.SeatWanted) {
-	v := c.visits[m.Character]
-	if v == nil || v.on == nil {
+	v := c.resident(m.Map, m.Character)
+	if v == nil {
 		return
 	}
-	answer := positions.SeatAnswer{SeatWanted: m}
-	c.freeSeat(v.next)
-	v.next = nil
-	if world := c.mod.Config.World(m.To.World); world == nil {
-		answer.Refusal = positions.ErrNoSuchPlace
-	} else if c.mod.Saves.Away() {
+	from, answer := v.on, positions.SeatAnswer{SeatWanted: m}
+	if c.mod.Saves.Away() {
 		answer.Refusal = wire.ErrStoreAway
-	} else if h, err := c.takeSeat(world, m.Key); err != nil {
-		answer.Refusal = err
-	} else {
-		v.next, v.request, answer.Instance = h, m.Request, h.Instance
+		from.Tell(v.character, answer)
+		return
 	}
-	v.on.Tell(v.character, answer)
+	var options []destination
+	for _, server := range m.Servers {
+		options = append(options, destination{Spot: m.To, Server: server, Key: m.Key})
+	}
+	c.firstSeat(v, options, 0, func(_ int, s seat, err error) {
+		if from.residents[v.character] != v {
+			c.freeSeat(s.local)
+			return
+		}
+		c.keep(v, s)
+		v.request, answer.Server, answer.Instance, answer.Refusal = m.Request, s.Server, s.Instance, err
+		from.Tell(v.character, answer)
+	})
 }
 
 func (c *Core) returned(m ecs.Returned) {
@@ -44,39 +66,23 @@ func (c *Core) returned(m ecs.Returned) {
 	}
 	delete(v.on.residents, v.character)
 	c.freeSeat(v.on)
-	if v.on, v.handle = nil, nil; v.arrived {
+	if v.on, v.handle, v.patientUntil = nil, nil, c.mod.Now().Add(movePatience); v.arrived {
 		c.inWorld.Add(-1)
 	}
 	switch ending, ends := endings[m.Cause]; {
 	case v.session == nil:
-	case !v.arrived && !v.announced || m.Cause == ecs.Refused:
+		c.finish(v)
+	case !v.announced || m.Cause == ecs.Refused:
 		c.turnBack(v, errors.New("the map did not take it"))
 	case ends:
 		v.session.End(ending.Code, ending.Reason)
-	case m.Cause == ecs.Moving:
-		v.patientUntil = c.mod.Now().Add(movePatience)
-		c.load(v)
-		return
-	default:
+		c.finish(v)
+	case m.Cause != ecs.Moving:
 		v.session.ReturnToLobby()
+		c.finish(v)
+	case v.next.Change != nil:
+		c.sendAway(v)
+	default:
+		c.load(v)
 	}
-	c.finish(v)
-}
-
-// finish forgets a character whose release has been queued, so the next claim reads its last save.
-func (c *Core) finish(v *visit) {
-	delete(c.visits, v.character)
-	c.setParty(v, "")
-	c.freeSeat(v.next)
-	if v.announced {
-		c.mod.Send(Departed{v.character, c.mod.Node})
-	}
-	if v.session != nil {
-		c.part(v.session, v)
-	}
-	if next := v.waiting; next != nil {
-		c.part(next, v)
-		c.selected(Select{next, v.character})
-	}
-	c.finishStop()
 }

@@ -8,8 +8,6 @@ import (
 
 	"github.com/tickhold/tickhold/configs"
 	"github.com/tickhold/tickhold/ecs"
-	"github.com/tickhold/tickhold/gateway"
-	"github.com/tickhold/tickhold/gateway/wire"
 	"github.com/tickhold/tickhold/owner"
 	"github.com/tickhold/tickhold/realm"
 	"github.com/tickhold/tickhold/save"
@@ -17,192 +15,170 @@ import (
 )
 
 const (
-	retryAfter   = 250 * time.Millisecond
+	retryAfter = 250 * time.Millisecond
+	// movePatience is how long a character between two maps sits out an outage before it goes to the lobby.
 	movePatience = 30 * time.Second
 )
-
-var opSelect = wire.SelectCharacter{}.Spec().Op
-
-var errReplaced = errors.New("a newer select replaced it")
-
-// visit is a character that is not at rest: being loaded, on a map, or between two.
-type visit struct {
-	character    string
-	party        string
-	session      *gateway.Session // nil once nobody wants the load
-	waiting      *gateway.Session // selects it once it is at rest again
-	handle       *save.Handle
-	on           *hosted     // the map that has it
-	next         *hosted     // the map that keeps a seat for it
-	arrived      bool        // on the map that has it
-	request      wire.Opcode // the one that a refusal answers
-	patientUntil owner.Time
-	announced    bool // other modules know that it is in the world
-}
-
-func (c *Core) selected(m Select) {
-	s := m.Session
-	if s.Ended() {
-		return
-	}
-	if older := c.bySession[s.ID()]; older != nil {
-		if older.waiting != s && (older.on != nil || older.announced) {
-			c.refuse(s, m.Character, errors.New("the session already has a character in the world"))
-			return
-		}
-		c.part(s, older)
-		c.refuse(s, older.character, errReplaced)
-	}
-	v := c.visits[m.Character]
-	if v == nil {
-		v = &visit{character: m.Character, session: s}
-		c.visits[v.character] = v
-		c.load(v)
-	} else {
-		if older := v.waiting; older != nil {
-			c.part(older, v)
-			c.refuse(older, v.character, errReplaced)
-		}
-		v.waiting = s
-	}
-	c.bySession[s.ID()] = v
-}
-
-// part ends a session's interest in a character.
-func (c *Core) part(s *gateway.Session, v *visit) {
-	delete(c.bySession, s.ID())
-	if v.waiting == s {
-		v.waiting = nil
-	} else {
-		v.session = nil
-	}
-}
-
-func (c *Core) refuse(s *gateway.Session, character string, cause error) {
-	c.refuseRequest(s, opSelect, character, cause)
-}
-
-func (c *Core) refuseRequest(s *gateway.Session, request wire.Opcode, character string, cause error) {
-	c.mod.Log.Info("refused a select", "session", s.ID(), "character", character, "cause", cause)
-	why := ErrCannotEnter
-	if errors.Is(cause, save.ErrAway) {
-		why = wire.ErrStoreAway
-	}
-	s.Refuse(request, why)
-}
 
 func (c *Core) load(v *visit) {
 	c.mod.Saves.Claim(realm.CharacterKey(v.character), func(handle *save.Handle, record save.Record, err error) {
 		c.mod.Do(func() {
-			if c.waitsForStore(v, err) {
-				c.mod.After(retryAfter, func() { c.load(v) })
+			if c.retries(v, err, c.load) {
 				return
 			}
-			v.handle = handle
-			if err == nil && v.session != nil && !v.session.Ended() {
-				// A game's migration runs here, and its panic must not leave the character held.
-				if fault := owner.Try(func() { err = c.handOff(v, record) }); fault != nil {
-					fault.Log(c.mod.Log, "loading a character")
-					err = errors.New("loading it panicked")
-				}
+			var stored *ecs.Stored
+			if v.handle = handle; err == nil && v.wanted() {
+				stored, err = c.decode(v, record)
 			}
-			if v.on != nil {
-				return
+			if stored == nil {
+				c.turnBack(v, err)
+			} else {
+				c.route(v, stored)
 			}
-			if handle != nil {
-				handle.Abandon()
-			}
-			c.turnBack(v, err)
-			c.finish(v)
 		})
 	})
 }
 
-// waitsForStore says whether a character that is between two maps should sit out an outage instead of going to the lobby.
-func (c *Core) waitsForStore(v *visit, err error) bool {
-	return errors.Is(err, save.ErrAway) && v.session != nil && c.stopped == nil && c.mod.Now() < v.patientUntil
-}
-
-// turnBack tells a character's session, if there is one, that it will not arrive.
-func (c *Core) turnBack(v *visit, cause error) {
-	if v.session != nil && !v.session.Ended() {
-		c.refuseRequest(v.session, cmp.Or(v.request, opSelect), v.character, cause)
-		v.session.ReturnToLobby()
+// retries has a step of a journey tried again if the store is away.
+func (c *Core) retries(v *visit, err error, step func(*visit)) bool {
+	again := errors.Is(err, save.ErrAway) && v.wanted() && c.stopped == nil && c.mod.Now() < v.patientUntil
+	if again {
+		c.mod.After(retryAfter, func() { step(v) })
 	}
+	return again
 }
 
-func (c *Core) handOff(v *visit, record save.Record) error {
-	stored, err := c.mod.Rules.Decode(record)
+func (c *Core) decode(v *visit, record save.Record) (stored *ecs.Stored, err error) {
+	// A game's migration runs here, and its panic must not leave the character held.
+	if fault := owner.Try(func() { stored, err = c.mod.Rules.Decode(record) }); fault != nil {
+		fault.Log(c.mod.Log, "loading a character")
+		return nil, errors.New("loading it panicked")
+	}
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if who := c.mod.Rules.Identity.Of(stored); who.Deleted || who.Account != v.session.Account() {
-		return errors.New("it is deleted, or another account's")
+	if who := c.mod.Rules.Identity.Of(stored); who.Deleted || who.Account != v.account {
+		return nil, errors.New("it is deleted, or another account's")
 	}
-	if c.setParty(v, c.place.Of(stored).Party); v.next == nil || v.next.closing {
-		c.freeSeat(v.next)
-		v.next = nil
-		h, err := c.seatAt(c.place.Of(stored))
-		if err != nil {
-			return err
-		}
-		v.next = h
-	}
-	if !v.next.Arrive(ecs.Arrival{Character: v.character, Session: v.session, Handle: v.handle, Stored: stored}) {
-		return errors.New("its map has stopped")
-	}
-	v.on, v.next, v.arrived = v.next, nil, false
-	v.on.residents[v.character] = v
-	return nil
+	return stored, nil
 }
 
-// seatAt keeps a seat where a character was saved. If its instance is gone or full, the place becomes its origin.
-func (c *Core) seatAt(place *positions.Place) (*hosted, error) {
-	if h := c.instances[place.Instance]; h != nil && c.admits(h.World) == nil && c.sitOn(h) == nil {
-		return h, nil
+// route finds a seat for a character that has been claimed, on this node or another.
+func (c *Core) route(v *visit, stored *ecs.Stored) {
+	place := c.place.Of(stored)
+	c.setParty(v, place.Party)
+	if kept := c.takeTicket(v.character); kept != nil {
+		c.keep(v, seat{local: kept})
 	}
-	if place.Instance != "" {
-		*place = positions.Place{Spot: place.Origin, Facing: place.Facing, Party: place.Party}
-	}
-	world := c.mod.Config.World(place.World)
-	if world == nil || world.Kind != configs.KindOpen {
-		return nil, fmt.Errorf("no map hosts the world %q", place.World)
-	}
-	h, err := c.takeSeat(world, place.Party)
-	if err != nil {
-		return nil, fmt.Errorf("the world %q: %w", world.Name, err)
-	}
-	return h, nil
-}
-
-// resident returns the visit of a character that the map has, or nil if the map has been given up.
-func (c *Core) resident(id ecs.MapID, character string) *visit {
-	if h := c.maps[id]; h != nil {
-		return h.residents[character]
-	}
-	return nil
-}
-
-func (c *Core) arrived(m ecs.Arrived) {
-	if v := c.resident(m.Map, m.Character); v != nil {
-		v.arrived, v.announced = true, true
-		c.inWorld.Add(1)
-	}
-}
-
-func (c *Core) sessionEnded(m SessionEnded) {
-	v := c.bySession[m.Session.ID()]
-	if v == nil {
+	if v.next.local.fits(place) && cmp.Or(v.chosen, place.Server) == place.Server {
+		c.handOff(v, stored)
 		return
 	}
-	if v.session == m.Session && v.on != nil {
-		v.on.Recall(v.character)
+	c.freeSeat(v.next.local)
+	v.next = seat{}
+	options, err := c.optionsFor(v, stored)
+	if err != nil {
+		c.turnBack(v, err)
+		return
 	}
-	c.part(m.Session, v)
+	c.firstSeat(v, options, 0, func(i int, s seat, err error) {
+		c.keep(v, s)
+		switch {
+		case v.wanted() && errors.Is(err, errQueue):
+			again := Select{v.session, v.character, options[i].Server}
+			v.handle.Abandon()
+			v.session.ReturnToLobby()
+			c.finish(v)
+			c.enqueue(c.servers[again.Server], again)
+		case err != nil || !v.wanted():
+			c.turnBack(v, err)
+		default:
+			c.redirect(v, stored, options[i].Spot)
+		}
+	})
 }
 
-func (c *Core) sessionResumed(m SessionResumed) {
-	if v := c.bySession[m.Session.ID()]; v != nil && v.session == m.Session && v.on != nil {
-		v.on.Resume(v.character)
+// optionsFor lists where a character may arrive, best first: where it was saved, then its origin, then its start.
+func (c *Core) optionsFor(v *visit, stored *ecs.Stored) (options []destination, err error) {
+	place, home := c.place.Of(stored), c.cluster.Hosted[0].Name
+	world := c.mod.Config.World(place.World)
+	add := func(at positions.Spot, server string, queue bool) {
+		options = append(options, destination{Spot: at, Server: cmp.Or(server, home), Key: place.Party, Queue: queue})
 	}
+	switch {
+	case place.Instance != "":
+		options = []destination{{Spot: place.Spot, Server: place.Server, Instance: place.Instance}}
+	case world == nil || world.Kind != configs.KindOpen:
+		return nil, fmt.Errorf("no map hosts the world %q", place.World)
+	case !world.IsHome():
+		add(place.Spot, "", false)
+	case v.chosen != "":
+		add(place.Spot, v.chosen, true)
+		return options, nil
+	default:
+		add(place.Spot, place.Server, true)
+		add(place.Spot, home, true)
+		return options, nil
+	}
+	if place.Origin.World != "" {
+		add(place.Origin.Spot, cmp.Or(v.chosen, place.Origin.Server), cmp.Or(v.chosen, place.Origin.Server) == cmp.Or(v.chosen, home))
+	}
+	add(positions.StartOf(c.mod.Config, c.mod.Rules.Identity.Of(stored).Faction), v.chosen, true)
+	return options, nil
+}
+
+// redirect writes the character's new place into its record, and sends it there.
+func (c *Core) redirect(v *visit, stored *ecs.Stored, to positions.Spot) {
+	place := c.place.Of(stored)
+	was := *place
+	if place.Spot, place.Server, place.Instance = to, v.next.Server, v.next.Instance; to != was.Spot {
+		place.Zone = 0
+	}
+	if *place != was {
+		section, err := c.place.Format().Encode(*place)
+		if err != nil {
+			c.turnBack(v, err)
+			return
+		}
+		v.handle.Put(section)
+	}
+	if v.next.local != nil {
+		c.handOff(v, stored)
+		return
+	}
+	v.handle.Release(nil)
+	v.handle = nil
+	c.sendAway(v)
+}
+
+func (c *Core) handOff(v *visit, stored *ecs.Stored) {
+	h := v.next.local
+	if !h.Arrive(ecs.Arrival{Character: v.character, Session: v.session, Handle: v.handle, Stored: stored}) {
+		c.turnBack(v, errors.New("its map has stopped"))
+		return
+	}
+	v.on, v.next, v.arrived, v.chosen = h, seat{}, false, ""
+	h.residents[v.character] = v
+}
+
+// sendAway tells the client to go to another node, once the store shows the character at rest with that destination.
+func (c *Core) sendAway(v *visit) {
+	c.mod.Read([]save.Key{realm.CharacterKey(v.character)}, func(records []save.Record, err error) {
+		if c.retries(v, err, c.sendAway) {
+			return
+		}
+		var place positions.Place
+		if err == nil {
+			place, _, err = c.place.Format().Decode(records[0])
+		}
+		if err == nil && (records[0].Holder != "" || place.Server != v.next.Server) {
+			err = errors.New("its save was refused, or another node has claimed it")
+		}
+		if err != nil || !v.wanted() {
+			c.turnBack(v, err)
+			return
+		}
+		c.mod.Send(Leave{v.session, *v.next.Change})
+		c.finish(v)
+	})
 }

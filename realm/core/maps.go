@@ -9,6 +9,7 @@ import (
 	"github.com/tickhold/tickhold/ecs"
 	"github.com/tickhold/tickhold/gateway/wire"
 	"github.com/tickhold/tickhold/owner"
+	"github.com/tickhold/tickhold/save"
 )
 
 // Why a world takes nobody.
@@ -21,7 +22,8 @@ var (
 // hosted is one map as the core knows it.
 type hosted struct {
 	*ecs.Map
-	key       instanceKey
+	server *server
+	record *save.Handle // of a private map: it tells other nodes that the map is here
 	seats     int               // characters on it or on their way
 	residents map[string]*visit // those that it has been handed
 	closer    owner.TimerID
@@ -31,78 +33,35 @@ type hosted struct {
 type instanceKey struct{ world, key string }
 
 func (c *Core) prewarm() {
-	for _, world := range c.mod.Config.Worlds {
-		for world.Kind == configs.KindOpen && len(c.copies[world.Name]) < world.Prewarm {
-			if _, err := c.open(world, ""); err != nil {
-				c.mod.Log.Warn("could not prewarm a map", "world", world.Name, "error", err)
-				break
+	for _, hosted := range c.cluster.Hosted {
+		on := c.servers[hosted.Name]
+		for _, world := range c.mod.Config.Worlds {
+			for (world.IsHome() || world.Host == on.Name) && len(on.copies[world.Name]) < world.Prewarm {
+				if _, err := c.open(world, on, ""); err != nil {
+					c.mod.Log.Warn("could not prewarm a map", "world", world.Name, "error", err)
+					return
+				}
 			}
 		}
 	}
 }
 
-// takeSeat keeps a seat in a world: on the instance for key, or else on a copy.
-func (c *Core) takeSeat(world *configs.World, key string) (*hosted, error) {
-	if err := c.admits(world); err != nil {
-		return nil, err
-	}
-	h := c.byKey[instanceKey{world.Name, key}]
-	if world.Kind == configs.KindOpen {
-		h = c.copyFor(world, key)
-	}
-	if h == nil {
-		var err error
-		if h, err = c.open(world, key); err != nil {
-			return nil, err
-		}
-	}
-	return h, c.sitOn(h)
-}
-
-func (c *Core) admits(world *configs.World) error {
-	switch {
-	case c.stopped != nil:
-		return errStopping
-	case world.Held:
-		return errHeld
-	}
-	return nil
-}
-
-func (c *Core) sitOn(h *hosted) error {
-	if h.seats >= h.World.MaxPlayers {
-		return errFull
-	}
-	h.seats++
-	c.mod.Cancel(h.closer)
-	return nil
-}
-
-func (c *Core) freeSeat(h *hosted) {
-	if h == nil {
-		return
-	}
-	if h.seats--; h.seats == 0 && !h.closing && (h.Instance != "" || h.Copy > h.World.Prewarm) {
-		h.closer = c.mod.After(h.World.CloseAfter.Duration, func() { c.close(h) })
-	}
-}
-
-func (c *Core) open(world *configs.World, key string) (*hosted, error) {
-	copies := c.copies[world.Name]
+func (c *Core) open(world *configs.World, on *server, key string) (*hosted, error) {
+	copies := on.copies[world.Name]
 	if len(c.maps) >= c.mod.Config.Maps.MaxOpen || world.Kind == configs.KindOpen && len(copies) >= world.MaxCopies {
 		return nil, errFull
 	}
 	c.lastMap++
-	h := &hosted{residents: map[string]*visit{}}
-	info := ecs.MapInfo{ID: c.lastMap, World: world, Server: c.mod.Config.Realm.Server, Copy: 1}
+	h := &hosted{server: on, residents: map[string]*visit{}}
+	info := ecs.MapInfo{ID: c.lastMap, World: world, Server: on.Name, Copy: 1}
 	if world.Kind == configs.KindOpen {
 		for info.Copy <= len(copies) && copies[info.Copy-1].Copy == info.Copy {
 			info.Copy++
 		}
-		c.copies[world.Name] = slices.Insert(copies, info.Copy-1, h)
+		on.copies[world.Name] = slices.Insert(copies, info.Copy-1, h)
 	} else {
-		info.Instance, info.Key, h.key = c.mod.Saves.NewID(), key, instanceKey{world.Name, key}
-		c.instances[info.Instance], c.byKey[h.key] = h, h
+		info.Instance, info.Key = c.mod.Saves.NewID(), key
+		c.instances[info.Instance], c.byKey[instanceKey{world.Name, key}] = h, h
 	}
 	var seed uint64
 	_ = binary.Read(c.mod.Random, binary.LittleEndian, &seed) // the source cannot fail
@@ -120,10 +79,11 @@ func (c *Core) close(h *hosted) {
 	h.closing = true
 	c.mod.Cancel(h.closer)
 	if h.Instance == "" {
-		c.copies[h.World.Name] = slices.DeleteFunc(c.copies[h.World.Name], func(other *hosted) bool { return other == h })
+		h.server.copies[h.World.Name] = slices.DeleteFunc(h.server.copies[h.World.Name], func(other *hosted) bool { return other == h })
 	} else {
 		delete(c.instances, h.Instance)
-		delete(c.byKey, h.key)
+		delete(c.byKey, instanceKey{h.World.Name, h.Key})
+		h.record.Erase(nil)
 	}
 	h.Stop()
 }
@@ -157,7 +117,7 @@ func (c *Core) stop(done func()) {
 }
 
 func (c *Core) finishStop() {
-	if c.stopped != nil && len(c.maps)+len(c.visits) == 0 {
+	if c.stopped != nil && len(c.maps)+len(c.visits)+len(c.opening) == 0 {
 		c.stopped()
 	}
 }

@@ -22,17 +22,17 @@ func (c *Core) setParty(v *visit, party string) {
 }
 
 // copyFor returns a copy of an open world that has room: the party's, or else the first.
-func (c *Core) copyFor(world *configs.World, party string) *hosted {
-	hasRoom := func(h *hosted) bool { return h != nil && h.World == world && !h.closing && h.seats < world.MaxPlayers }
+func (c *Core) copyFor(world *configs.World, on *server, party string) *hosted {
+	hasRoom := func(h *hosted) bool { return h != nil && h.World == world && h.server == on && !h.closing && h.seats < world.MaxPlayers }
 	for _, member := range c.parties[party] {
-		for _, h := range [...]*hosted{member.next, member.on} {
+		for _, h := range [...]*hosted{member.next.local, member.on} {
 			if hasRoom(h) {
 				return h
 			}
 		}
 	}
-	if i := slices.IndexFunc(c.copies[world.Name], hasRoom); i >= 0 {
-		return c.copies[world.Name][i]
+	if i := slices.IndexFunc(on.copies[world.Name], hasRoom); i >= 0 {
+		return on.copies[world.Name][i]
 	}
 	return nil
 }

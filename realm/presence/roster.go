@@ -52,7 +52,7 @@ func Follow(m *realm.Module) Roster {
 					r.zoneNames[zoneOf{world.Name, zone.ID}] = zone.Name
 				}
 			}
-			keeper.SendTo("", core.RollCall{})
+			keeper.SendTo("", realm.RollCall{})
 		})
 		realm.Receive(keeper, func(m positions.Located) { r.put(m.Location) })
 		realm.Receive(keeper, func(m positions.Relocated) {
@@ -66,7 +66,7 @@ func Follow(m *realm.Module) Roster {
 				r.remove(e)
 			}
 		})
-		realm.Receive(keeper, func(m core.NodeGone) {
+		realm.Receive(keeper, func(m realm.NodeGone) {
 			for i := len(r.all) - 1; i >= 0; i-- {
 				if r.all[i].Node == m.Node {
 					r.remove(r.all[i])

@@ -1,6 +1,9 @@
 package positions
 
 import (
+	"cmp"
+
+	"github.com/tickhold/tickhold/configs"
 	"github.com/tickhold/tickhold/configs/terrain"
 	"github.com/tickhold/tickhold/ecs"
 	"github.com/tickhold/tickhold/gateway/wire"
@@ -22,13 +25,31 @@ func (s Spot) Point() terrain.Point { return terrain.Point{X: s.X, Y: s.Y} }
 // Place is where a character is, or will arrive.
 type Place struct {
 	Spot
+	Server string `json:"server,omitempty"`
 	Facing uint8  `json:"facing"`
 	Zone   uint32 `json:"zone"`
 	// Party names those with whom the character shares instances and copies, such as its group.
 	Party string `json:"party,omitempty"`
-	// Instance is the id of the private map that the character is in, and Origin where it entered from.
+	// Instance is the id of the private map that the character is in.
 	Instance string `json:"instance,omitempty"`
-	Origin   Spot   `json:"origin,omitzero"`
+	// Origin is where it last left a world that every server has. It is kept until it has arrived in one again.
+	Origin Origin `json:"origin,omitzero"`
+}
+
+// Origin is a spot on one server.
+type Origin struct {
+	Spot
+	Server string `json:"server"`
+}
+
+// StartOf returns a faction's first start, or the first faction's if it no longer exists.
+func StartOf(config *configs.Config, faction string) Spot {
+	return spotOf(config, &cmp.Or(config.Faction(faction), &config.Factions[0]).Starts[0])
+}
+
+func spotOf(config *configs.Config, start *configs.Place) Spot {
+	at, _ := config.World(start.World).Layout.Start(start.Start)
+	return SpotAt(start.World, at)
 }
 
 // Location is the record that maps feed the realm. It is also the hook in which other seams fill in their fields.
@@ -62,11 +83,12 @@ type ZoneEntered struct {
 func (s *Positions) installPlace(r *ecs.Rules) {
 	s.Place = ecs.NewSection(r, ecs.SectionSpec[Place]{Name: "place", Version: 1, Restore: s.restore, Capture: s.capture})
 	r.OnCreate(func(draft *ecs.Draft) error {
-		at, _ := r.Config.World(draft.Start.World).Layout.Start(draft.Start.Start)
-		s.Place.Of(draft.Stored).Spot = SpotAt(draft.Start.World, at)
+		s.Place.Of(draft.Stored).Spot = spotOf(r.Config, draft.Start)
 		return nil
 	})
-	r.OnDescribe(func(stored *ecs.Stored, character *wire.Character) { character.World = s.Place.Of(stored).World })
+	r.OnDescribe(func(stored *ecs.Stored, character *wire.Character) {
+		character.World, character.Server = s.Place.Of(stored).World, s.Place.Of(stored).Server
+	})
 	r.OnAnnounce("location", func(m *ecs.Map, p *ecs.Player) { m.Post(Located{s.Location(m, p)}) })
 	ecs.Handle(r, func(m *ecs.Map, p *ecs.Player, ready *wire.WorldReady) error {
 		p.Ready = true
@@ -109,6 +131,9 @@ func (s *Positions) restore(m *ecs.Map, p *ecs.Player, place *Place) {
 	}
 	if !layout.HasZone(place.Zone) {
 		place.Zone = layout.ZoneAt(at)
+	}
+	if m.World.IsHome() {
+		place.Origin = Origin{}
 	}
 	position := s.Position.Get(m, p.Entity)
 	position.MoveTo(m, at)

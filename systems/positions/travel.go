@@ -13,6 +13,11 @@ import (
 // ErrNoSuchPlace refuses a journey to somewhere that the content does not have.
 var ErrNoSuchPlace = wire.Refusal("no_such_place", "There is no such place.")
 
+var (
+	errShared = wire.Refusal("shared_world", "You cannot change server in this place.")
+	errSameServer = wire.Refusal("same_server", "You are already on that server.")
+)
+
 // Departure is the hook for a journey that a player is about to make by gate, warp or rule.
 type Departure struct {
 	Player ecs.Entity
@@ -28,8 +33,10 @@ type Departure struct {
 
 // SeatWanted asks the realm for a seat on a map of another world. It is answered by [SeatAnswer].
 type SeatWanted struct {
+	Map ecs.MapID
 	Character string
 	To        Spot
+	Servers []string // best first; a global world's host and an open instance's override them
 	Key       string
 	Request   wire.Opcode
 }
@@ -37,7 +44,7 @@ type SeatWanted struct {
 // SeatAnswer lets a character go, or says why it stays.
 type SeatAnswer struct {
 	SeatWanted
-	Instance string
+	Server, Instance string
 	Refusal  error
 }
 
@@ -64,6 +71,7 @@ func (s *Positions) installTravel(r *ecs.Rules) {
 		}
 		return s.Travel(m, p, layout.Destination{World: warp.World, Start: warp.Start}, request.Spec().Op)
 	})
+	ecs.Handle(r, s.switchServer)
 	ecs.Receive(r, s.depart)
 }
 
@@ -78,6 +86,9 @@ func (s *Positions) stepOnGate(m *ecs.Map, p *ecs.Player, v *mover, at terrain.P
 // Travel sends a player to a destination, on this map if it is in this world.
 // If the realm has no seat there, the player stays and the request is refused.
 func (s *Positions) Travel(m *ecs.Map, p *ecs.Player, to layout.Destination, request wire.Opcode) error {
+	if to.Return {
+		return s.setOut(m, p, cmp.Or(s.Place.Of(p.Stored).Origin.Spot, StartOf(m.Config(), p.Identity().Faction)), "", request)
+	}
 	world := m.World
 	if to.World != "" {
 		world = m.Config().World(to.World)
@@ -89,20 +100,42 @@ func (s *Positions) Travel(m *ecs.Map, p *ecs.Player, to layout.Destination, req
 	if !found {
 		return ErrNoSuchPlace
 	}
+	return s.setOut(m, p, SpotAt(world.Name, to.At), "", request)
+}
+
+func (s *Positions) switchServer(m *ecs.Map, p *ecs.Player, request *wire.SwitchServer) error {
+	switch {
+	case m.Config().Server(request.Server) == nil:
+		return ErrNoSuchPlace
+	case !m.World.IsHome():
+		return errShared
+	case request.Server == m.Server:
+		return errSameServer
+	}
+	return s.setOut(m, p, SpotAt(m.World.Name, s.Position.Get(m, p.Entity).Point), request.Server, request.Spec().Op)
+}
+
+// setOut begins every journey. Server is empty unless the player has chosen one.
+func (s *Positions) setOut(m *ecs.Map, p *ecs.Player, to Spot, server string, request wire.Opcode) error {
 	if s.mover.Get(m, p.Entity).travelling || p.Leaving() {
 		return wire.ErrNotNow
 	}
-	key := cmp.Or(s.Place.Of(p.Stored).Party, p.Character)
-	trip := s.departure.Run(m, Departure{Player: p.Entity, To: SpotAt(world.Name, to.At), Request: request, Key: key})
+	place := s.Place.Of(p.Stored)
+	trip := s.departure.Run(m, Departure{Player: p.Entity, To: to, Request: request, Key: cmp.Or(place.Party, p.Character)})
 	switch {
 	case trip.Refusal != nil:
 		return trip.Refusal
-	case trip.To.World == m.World.Name && (m.World.Kind != configs.KindPlot || trip.Key == m.Key):
+	case server == "" && trip.To.World == m.World.Name && (m.World.Kind != configs.KindPlot || trip.Key == m.Key):
 		s.Teleport(m, p.Entity, trip.To.Point())
-	default:
-		s.mover.Get(m, p.Entity).travelling = true
-		m.Post(SeatWanted{p.Character, trip.To, trip.Key, request})
+		return nil
 	}
+	servers := []string{cmp.Or(server, m.Server)}
+	// The way home leads to the origin's server, or stays on this one if that is down or full.
+	if home := place.Origin.Server; home != "" && home != m.Server {
+		servers = []string{home, m.Server}
+	}
+	s.mover.Get(m, p.Entity).travelling = true
+	m.Post(SeatWanted{m.ID, p.Character, trip.To, servers, trip.Key, request})
 	return nil
 }
 
@@ -116,12 +149,9 @@ func (s *Positions) depart(m *ecs.Map, p *ecs.Player, answer SeatAnswer) {
 		return
 	}
 	place := s.Place.Of(p.Stored)
-	switch {
-	case answer.Instance == "":
-		place.Origin = Spot{}
-	case m.World.Kind == configs.KindOpen:
-		place.Origin = SpotAt(m.World.Name, s.Position.Get(m, p.Entity).Point)
+	if m.World.IsHome() && !m.Config().World(answer.To.World).IsHome() {
+		place.Origin = Origin{SpotAt(m.World.Name, s.Position.Get(m, p.Entity).Point), m.Server}
 	}
-	place.Spot, place.Instance, place.Zone, v.departed = answer.To, answer.Instance, 0, true
+	place.Spot, place.Server, place.Instance, place.Zone, v.departed = answer.To, answer.Server, answer.Instance, 0, true
 	p.HandBack(ecs.Moving)
 }

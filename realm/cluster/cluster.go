@@ -1,0 +1,275 @@
+// Package cluster joins a node to the others of its realm. It holds the leases
+// on the node's servers and on the owners that run once in the realm, trades
+// heartbeats, and carries packets. The store is all that nodes share.
+package cluster
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/tickhold/tickhold/configs"
+	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/owner"
+	"github.com/tickhold/tickhold/realm"
+	"github.com/tickhold/tickhold/save"
+)
+
+const (
+	beatInterval = time.Second
+	leaseTTL     = 4 * time.Second
+	// JoinWait is how long a node waits for a lease that a dead predecessor may have left.
+	JoinWait = leaseTTL + beatInterval
+	// silence is how long a node may go unheard before its characters count as gone.
+	silence     = 3500 * time.Millisecond
+	callTimeout = 2 * time.Second
+	maxUnsent   = 1 << 16 // packets; more are dropped, which their receiver notices
+
+	everyone = "nodes"
+	// fitLease is held by what all of a realm's nodes have in common, in place of a node's id.
+	fitLease = "fit"
+)
+
+// Server is a live server as its heartbeat describes it.
+type Server struct {
+	Name                string
+	Node                save.BootID `json:"-"`
+	Address, TCPAddress string
+	Players, Capacity   int
+	Queue               int
+}
+
+// Options are what a running cluster needs.
+type Options struct {
+	Node  save.BootID
+	Store save.Store
+	Clock owner.Clock
+	Log   *slog.Logger
+	// Scheduler runs the cluster, which blocks on the store.
+	Scheduler *owner.Scheduler
+	// Load returns how many characters one of this node's servers has, and how many logins wait for it.
+	Load func(server string) (players, queue int)
+	// Content is a hash that differs between nodes whose content does.
+	Content string
+	// Evicted is called if another node has taken over one of this node's servers.
+	Evicted func(error)
+}
+
+// Cluster is one node's view of the realm. Its methods are safe on any goroutine.
+type Cluster struct {
+	// Hosted lists this node's servers. The first is where a character goes that has no other.
+	Hosted []*configs.Server
+
+	realm   *realm.Realm
+	options Options
+	task    *owner.Task
+	deafen  func()
+	// Step's own.
+	beatAt owner.Time
+	sent   map[save.BootID]uint64
+
+	mu      sync.Mutex
+	own     []Server // empty until the node takes players
+	peers   map[save.BootID]*peer
+	servers map[string]Server // of the peers
+	hosts   map[string]bool   // that the realm's pages may come from
+	leaders map[string]save.BootID
+	unsent  []addressed
+	dropped map[save.BootID]bool
+	urgent  bool // beat now
+	echoAt  owner.Time
+}
+
+type addressed struct {
+	to     save.BootID
+	packet realm.Packet
+}
+
+// New returns the cluster of a node that hosts some of the realm's servers.
+func New(r *realm.Realm, hosted []*configs.Server) *Cluster {
+	c := &Cluster{
+		Hosted: hosted, realm: r, sent: map[save.BootID]uint64{}, peers: map[save.BootID]*peer{}, servers: map[string]Server{},
+		hosts: map[string]bool{}, leaders: map[string]save.BootID{}, dropped: map[save.BootID]bool{},
+	}
+	for _, s := range r.Config.Servers {
+		c.hosts[configs.HostOf(s.Address)] = true
+	}
+	return c
+}
+
+// Prepare says what the cluster runs on. It makes no call to the store.
+func (c *Cluster) Prepare(options Options) {
+	c.options = options
+	c.task = options.Scheduler.Add("cluster", c)
+}
+
+// RefusedError says why a node cannot join now. The cause may pass within [JoinWait].
+type RefusedError string
+
+func (e RefusedError) Error() string { return string(e) }
+
+// Join takes the leases on the node's servers, and starts to listen. It blocks on the store.
+func (c *Cluster) Join() error {
+	if err := c.holdFit(); err != nil {
+		return err
+	}
+	if err := c.holdServers(); err != nil {
+		_, _ = c.hold(c.serverLeases(), c.options.Node, 0) // or else they run out
+		return err
+	}
+	c.deafen = c.options.Store.Subscribe([]string{everyone, channelOf(c.options.Node)}, c.hear)
+	return nil
+}
+
+// Begin takes what owners are free, and starts the heartbeat. The realm must have been started. It blocks on the store.
+func (c *Cluster) Begin() {
+	c.task.WakeAt(c.Step(c.options.Clock.Now()))
+}
+
+// Open offers the node's servers to the others, at the addresses of its listeners unless the config gives some.
+func (c *Cluster) Open(address, tcpAddress string) {
+	defer c.task.Wake()
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, s := range c.Hosted {
+		c.own = append(c.own, Server{
+			Name: s.Name, Node: c.options.Node, Capacity: s.Capacity,
+			Address: cmp.Or(s.Address, address), TCPAddress: cmp.Or(s.TCPAddress, tcpAddress),
+		})
+	}
+	c.urgent = true
+}
+
+// Leave sends what waits, says goodbye and gives up the leases. Call it once Step no longer runs.
+func (c *Cluster) Leave() {
+	if c.deafen == nil {
+		return
+	}
+	c.deafen()
+	// If the store is away the leases run out by themselves.
+	if _, err := c.hold(append(c.serverLeases(), c.ownerLeases()...), c.options.Node, 0); err == nil {
+		c.publish(&heartbeat{Goodbye: true})
+	}
+}
+
+// Step implements [owner.Owner].
+func (c *Cluster) Step(now owner.Time) owner.Time {
+	c.mu.Lock()
+	due := c.urgent || now >= c.beatAt
+	c.urgent = false
+	c.mu.Unlock()
+	var beat *heartbeat
+	if due {
+		if c.beatAt = now.Add(beatInterval); c.renew() {
+			beat = c.heartbeat()
+		}
+	}
+	c.publish(beat)
+	return c.beatAt
+}
+
+func (c *Cluster) hold(names []string, holder save.BootID, ttl time.Duration) ([]save.BootID, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), callTimeout)
+	defer cancel()
+	return c.options.Store.Hold(ctx, names, holder, ttl)
+}
+
+func (c *Cluster) holdFit() error {
+	fit := save.BootID(fmt.Sprintf("protocol %d and record format %d", wire.Protocol, save.StoreFormat))
+	holders, err := c.hold([]string{fitLease}, fit, leaseTTL)
+	if err == nil && holders[0] != fit {
+		return RefusedError(fmt.Sprintf("this node has %s, but the realm's live nodes have %s", fit, holders[0]))
+	}
+	return err
+}
+
+func (c *Cluster) serverLeases() (names []string) {
+	for _, s := range c.Hosted {
+		names = append(names, "server/"+s.Name)
+	}
+	return names
+}
+
+func (c *Cluster) ownerLeases() (names []string) {
+	for _, name := range c.realm.SharedOwners() {
+		names = append(names, "owner/"+name)
+	}
+	return names
+}
+
+func (c *Cluster) holdServers() error {
+	holders, err := c.hold(c.serverLeases(), c.options.Node, leaseTTL)
+	for i, holder := range holders {
+		if holder != c.options.Node {
+			return RefusedError(fmt.Sprintf("the server %s is already live on another node", c.Hosted[i].Name))
+		}
+	}
+	return err
+}
+
+// renew says whether the node still has its servers. While the store is away
+// it goes on leading: versions, not leases, keep records safe.
+func (c *Cluster) renew() bool {
+	err := c.holdFit()
+	if err == nil {
+		err = c.holdServers()
+	}
+	if refusal, evicted := errors.AsType[RefusedError](err); evicted {
+		c.options.Evicted(refusal)
+	}
+	if err != nil {
+		return false
+	}
+	holders, err := c.hold(c.ownerLeases(), c.options.Node, leaseTTL)
+	for i := 0; err == nil && i < len(holders); i++ {
+		c.follow(c.realm.SharedOwners()[i], holders[i])
+	}
+	return true
+}
+
+func (c *Cluster) follow(name string, leader save.BootID) {
+	c.mu.Lock()
+	changed := c.leaders[name] != leader
+	c.leaders[name] = leader
+	c.mu.Unlock()
+	if !changed {
+		return
+	}
+	c.options.Log.Debug("an owner has a new leader", "owner", name, "node", leader)
+	if c.realm.Lead(name, leader == c.options.Node); leader != c.options.Node {
+		// The new leader's own roll call may have come while this node still wrote to the old one.
+		c.realm.PostHere(realm.RollCall{})
+	}
+}
+
+// Leader implements [realm.Network].
+func (c *Cluster) Leader(name string) save.BootID {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.leaders[name]
+}
+
+// Server describes a server, if it is live on this node or any other.
+func (c *Cluster) Server(name string) (Server, bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if i := slices.IndexFunc(c.own, func(s Server) bool { return s.Name == name }); i >= 0 {
+		s := c.own[i]
+		s.Players, s.Queue = c.options.Load(name)
+		return s, true
+	}
+	s, live := c.servers[name]
+	return s, live
+}
+
+// Serves says whether a host, with any port, is or was the address of one of the realm's servers.
+func (c *Cluster) Serves(host string) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return host != "" && c.hosts[host]
+}

@@ -1,0 +1,199 @@
+package cluster
+
+import (
+	"context"
+	"encoding/json"
+	"maps"
+	"slices"
+
+	"github.com/tickhold/tickhold/configs"
+	"github.com/tickhold/tickhold/owner"
+	"github.com/tickhold/tickhold/realm"
+	"github.com/tickhold/tickhold/save"
+)
+
+const (
+	packetsPerPost = 512
+	maxHosts       = 1 << 16
+)
+
+// post is one message on the store's channels: a heartbeat, or packets for one node.
+type post struct {
+	From    save.BootID
+	Beat    *heartbeat     `json:",omitempty"`
+	Number  uint64         `json:",omitempty"` // counts the posts from this node to that one
+	Packets []realm.Packet `json:",omitempty"`
+}
+
+type heartbeat struct {
+	Servers []Server
+	Content string
+	// Sent is the latest Number to each node, so that a node notices even the loss of the last post.
+	Sent    map[save.BootID]uint64
+	Goodbye bool `json:",omitempty"`
+}
+
+type peer struct {
+	heardAt owner.Time
+	number  uint64
+	warned  bool
+}
+
+func channelOf(node save.BootID) string { return "realm:" + string(node) }
+
+// Send implements [realm.Network].
+func (c *Cluster) Send(to save.BootID, packet realm.Packet) {
+	c.mu.Lock()
+	first, nodes := len(c.unsent) == 0, []save.BootID{to}
+	if to == "" {
+		nodes = slices.Sorted(maps.Keys(c.peers))
+	}
+	for _, node := range nodes {
+		if len(c.unsent) < maxUnsent {
+			c.unsent = append(c.unsent, addressed{node, packet})
+		} else {
+			c.dropped[node] = true
+		}
+	}
+	c.mu.Unlock()
+	if first && len(nodes) > 0 {
+		c.task.Wake()
+	}
+}
+
+func (c *Cluster) heartbeat() *heartbeat {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	beat := &heartbeat{Servers: slices.Clone(c.own), Content: c.options.Content}
+	for i := range beat.Servers {
+		beat.Servers[i].Players, beat.Servers[i].Queue = c.options.Load(beat.Servers[i].Name)
+	}
+	maps.DeleteFunc(c.sent, func(node save.BootID, _ uint64) bool {
+		return c.peers[node] == nil && !slices.Contains(slices.Collect(maps.Values(c.leaders)), node)
+	})
+	return beat
+}
+
+// publish sends the packets that wait, and then a heartbeat if there is one. What fails is lost, and its receiver notices.
+func (c *Cluster) publish(beat *heartbeat) {
+	c.mu.Lock()
+	unsent := c.unsent
+	for node := range c.dropped {
+		c.sent[node]++
+	}
+	c.unsent = nil
+	clear(c.dropped)
+	c.mu.Unlock()
+
+	byNode := map[save.BootID][]realm.Packet{}
+	for _, a := range unsent {
+		byNode[a.to] = append(byNode[a.to], a.packet)
+	}
+	var posts []save.Post
+	add := func(channel string, p post) {
+		p.From = c.options.Node
+		data, _ := json.Marshal(p) // a packet's body is already JSON
+		posts = append(posts, save.Post{Channel: channel, Data: data})
+	}
+	for _, node := range slices.Sorted(maps.Keys(byNode)) {
+		for packets := range slices.Chunk(byNode[node], packetsPerPost) {
+			c.sent[node]++
+			add(channelOf(node), post{Number: c.sent[node], Packets: packets})
+		}
+	}
+	if beat != nil {
+		beat.Sent = c.sent
+		add(everyone, post{Beat: beat})
+	}
+	if len(posts) > 0 {
+		ctx, cancel := context.WithTimeout(context.Background(), callTimeout)
+		defer cancel()
+		if err := c.options.Store.Publish(ctx, posts); err != nil {
+			c.options.Log.Debug("could not reach the other nodes", "error", err)
+		}
+	}
+}
+
+func (c *Cluster) hear(raw save.Post) {
+	var p post
+	if err := json.Unmarshal(raw.Data, &p); err != nil || p.From == "" {
+		c.options.Log.Warn("ignored a post that no node wrote", "channel", raw.Channel)
+		return
+	}
+	switch now := c.options.Clock.Now(); {
+	case p.From == c.options.Node:
+		c.forget(c.silentPeers(now)...)
+	case p.Beat != nil && p.Beat.Goodbye:
+		c.forget(p.From)
+	case !c.note(p, now):
+		// Both sides say again who is where.
+		c.realm.PostHere(realm.NodeGone{Node: p.From})
+		c.realm.PostHere(realm.RollCall{})
+		c.realm.PostTo(p.From, realm.RollCall{})
+	}
+	for _, packet := range p.Packets {
+		c.realm.Deliver(packet)
+	}
+}
+
+// note records a post, and says whether all the earlier ones from its node have arrived.
+func (c *Cluster) note(p post, now owner.Time) (inStep bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	from, known := c.peers[p.From]
+	if !known {
+		from, c.urgent = &peer{}, true // so that it need not wait to learn of this node
+		c.peers[p.From] = from
+		c.task.Wake()
+	}
+	expected, number := from.number+1, p.Number
+	if p.Beat != nil {
+		expected, number = from.number, p.Beat.Sent[c.options.Node]
+		c.learn(p.From, from, p.Beat)
+	}
+	from.number, from.heardAt = number, now
+	return known && number == expected
+}
+
+func (c *Cluster) learn(node save.BootID, from *peer, beat *heartbeat) {
+	maps.DeleteFunc(c.servers, func(_ string, s Server) bool { return s.Node == node })
+	for _, s := range beat.Servers {
+		s.Node = node
+		if c.servers[s.Name] = s; len(c.hosts) < maxHosts {
+			c.hosts[configs.HostOf(s.Address)] = true
+		}
+	}
+	if beat.Content != c.options.Content && !from.warned {
+		from.warned = true
+		c.options.Log.Warn("another node has different content", "node", node)
+	}
+}
+
+// silentPeers is called when this node hears its own heartbeat, which shows that it would have heard the others'.
+func (c *Cluster) silentPeers(now owner.Time) (silent []save.BootID) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	wasDeaf := now.Sub(c.echoAt) > silence-beatInterval
+	c.echoAt = now
+	for _, node := range slices.Sorted(maps.Keys(c.peers)) {
+		if wasDeaf {
+			c.peers[node].heardAt = now
+		} else if now.Sub(c.peers[node].heardAt) > silence {
+			silent = append(silent, node)
+		}
+	}
+	return silent
+}
+
+func (c *Cluster) forget(nodes ...save.BootID) {
+	for _, node := range nodes {
+		c.mu.Lock()
+		delete(c.peers, node)
+		maps.DeleteFunc(c.servers, func(_ string, s Server) bool { return s.Node == node })
+		c.urgent = true // its leases may be free
+		c.mu.Unlock()
+		c.options.Log.Info("a node has gone", "node", node)
+		c.realm.PostHere(realm.NodeGone{Node: node})
+		c.task.Wake()
+	}
+}
