@@ -6,8 +6,11 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"net"
+	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -16,29 +19,36 @@ import (
 	"github.com/tickhold/tickhold/gateway/web"
 	"github.com/tickhold/tickhold/ops"
 	"github.com/tickhold/tickhold/owner"
+	"github.com/tickhold/tickhold/realm/cluster"
 	"github.com/tickhold/tickhold/save"
 	"github.com/tickhold/tickhold/save/boltstore"
 	"github.com/tickhold/tickhold/save/redisstore"
 )
 
-const openTimeout = 30 * time.Second
+const (
+	openTimeout    = 30 * time.Second
+	spillExtension = ".commits"
+)
 
 // live is what a node has once it runs on goroutines and sockets.
 type live struct {
-	store    save.Store
-	watchdog *owner.Watchdog
-	watching *owner.Scheduler
-	saving   *owner.Scheduler
-	sockets  *sockets.Server
-	ops      *ops.Server
-	serving  atomic.Bool
-	stop     func() error
+	store           save.Store
+	watchdog        *owner.Watchdog
+	watching        *owner.Scheduler
+	saving, linking *owner.Scheduler
+	sockets         *sockets.Server
+	ops             *ops.Server
+	serving         atomic.Bool
+	stop            func() error
 }
 
 // Start opens the store, replays what the last run could not save, and starts listening.
 func (n *Node) Start() error {
 	for _, warning := range n.Warnings {
 		n.log.Warn(warning)
+	}
+	if err := n.checkReachable(); err != nil {
+		return err
 	}
 	if n.config.Ops.ExactAllocations {
 		runtime.MemProfileRate = 1
@@ -47,12 +57,33 @@ func (n *Node) Start() error {
 		return err
 	}
 	metrics := ops.NewMetrics(n.config.Ops.ExactAllocations)
-	n.startOwners(metrics)
+	if err := n.startOwners(metrics); err != nil {
+		n.stopWorkers()
+		return errors.Join(fmt.Errorf("joining the realm: %w", err), n.live.store.Close())
+	}
 	n.live.stop = sync.OnceValue(n.shutDown)
 	if err := n.listen(metrics); err != nil {
 		return errors.Join(err, n.Stop())
 	}
+	n.cluster.Open(advertised(n.Addr()), advertised(n.TCPAddr()))
 	n.live.serving.Store(true)
+	return nil
+}
+
+// advertised returns a listener's address if clients can be sent to it.
+func advertised(listener string) string {
+	if host, _, _ := net.SplitHostPort(listener); host == "" || net.ParseIP(host).IsUnspecified() {
+		return ""
+	}
+	return listener
+}
+
+func (n *Node) checkReachable() error {
+	for _, server := range n.cluster.Hosted {
+		if len(n.cluster.Hosted) < len(n.config.Servers) && cmp.Or(server.Address, advertised(n.config.Gateway.Listen)) == "" {
+			return fmt.Errorf("other nodes cannot send players to %s, which listens on %s: set its address in [servers]", server.Name, n.config.Gateway.Listen)
+		}
+	}
 	return nil
 }
 
@@ -67,22 +98,32 @@ func (n *Node) openStore() (err error) {
 	if err != nil {
 		return fmt.Errorf("opening the store: %w", err)
 	}
-	if err := save.Replay(ctx, n.live.store, n.spillPath(), n.log); err != nil {
-		return errors.Join(fmt.Errorf("replaying unsent saves: %w", err), n.live.store.Close())
+	files, _ := os.ReadDir(n.config.Store.Data) // with Redis there need be no such folder
+	for _, file := range files {
+		if !strings.HasPrefix(file.Name(), n.spillPrefix()) || filepath.Ext(file.Name()) != spillExtension {
+			continue
+		}
+		if err := save.Replay(ctx, n.live.store, filepath.Join(n.config.Store.Data, file.Name()), n.log); err != nil {
+			return errors.Join(fmt.Errorf("replaying unsent saves: %w", err), n.live.store.Close())
+		}
 	}
 	return nil
 }
 
-// spillPath names the store, so that one realm's unsent commits are never replayed into another kind of store or prefix.
-func (n *Node) spillPath() string {
-	name := "unsent-bbolt.commits"
-	if n.config.Store.Redis != "" {
-		name = "unsent-redis-" + n.config.Store.Prefix + ".commits"
+// spillPrefix names the store, so that one realm's unsent commits are never replayed into another kind of store or prefix.
+func (n *Node) spillPrefix() string {
+	if n.config.Store.Redis == "" {
+		return "unsent-bbolt."
 	}
-	return filepath.Join(n.config.Store.Data, name)
+	return "unsent-redis-" + n.config.Store.Prefix + "."
 }
 
-func (n *Node) startOwners(metrics *ops.Metrics) {
+// spillPath names the run too, since nodes may share a folder.
+func (n *Node) spillPath() string {
+	return filepath.Join(n.config.Store.Data, n.spillPrefix()+string(n.realm.Node)+spillExtension)
+}
+
+func (n *Node) startOwners(metrics *ops.Metrics) error {
 	clock, settings, l := owner.SystemClock(), &n.config.Maps, &n.live
 	start := func(workers int) *owner.Scheduler {
 		scheduler := owner.NewScheduler(clock)
@@ -90,20 +131,36 @@ func (n *Node) startOwners(metrics *ops.Metrics) {
 		return scheduler
 	}
 	maps := start(cmp.Or(settings.Workers, runtime.GOMAXPROCS(0)))
-	l.saving, l.watching = start(1), start(1)
+	l.saving, l.linking, l.watching = start(1), owner.NewScheduler(clock), start(1)
 	l.watchdog = &owner.Watchdog{
 		Schedulers: []*owner.Scheduler{maps}, Log: n.log,
 		StallAfter: settings.StallAfter.Duration, GiveUpAfter: settings.GiveUpAfter.Duration,
 	}
-	n.Attach(Edge{
-		Clock: clock, Random: rand.Reader, Store: l.store, Maps: maps, Saving: l.saving, Observe: metrics.Observe,
+	err := n.Attach(Edge{
+		Linking: l.linking, Sleep: time.Sleep, Clock: clock, Random: rand.Reader, Store: l.store, Maps: maps, Saving: l.saving, Observe: metrics.Observe,
 		Schedule: func(name string, o owner.Owner) *owner.Task {
 			own := start(1)
 			l.watchdog.Schedulers = append(l.watchdog.Schedulers, own)
 			return own.Add(name, o)
 		},
 	})
-	l.watching.Add("watchdog", l.watchdog).Wake()
+	if err == nil {
+		l.linking.Start(1)
+		l.watching.Add("watchdog", l.watchdog).Wake()
+		n.meetOthers()
+	}
+	return err
+}
+
+// meetOthers gives the other nodes a moment to answer, so that the first logins do not take their servers for offline.
+func (n *Node) meetOthers() {
+	if n.config.Store.Redis == "" {
+		return
+	}
+	for deadline := time.Now().Add(cluster.JoinWait); !n.cluster.Hears() && time.Now().Before(deadline); {
+		time.Sleep(savesPoll)
+	}
+	time.Sleep(joinRetry)
 }
 
 func (n *Node) listen(metrics *ops.Metrics) (err error) {

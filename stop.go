@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"sync/atomic"
 	"time"
+
+	"github.com/tickhold/tickhold/owner"
 )
 
 const (
@@ -33,21 +35,26 @@ func (n *Node) shutDown() error {
 	if l.sockets != nil {
 		err = errors.Join(err, l.sockets.Close())
 	}
-	err = errors.Join(err, n.finishSaves(), l.store.Close())
+	err = errors.Join(err, n.finishSaves())
+	if <-l.linking.Stop(); !n.saves.Away() {
+		n.cluster.Leave()
+	}
+	n.stopWorkers()
+	if l.ops != nil {
+		err = errors.Join(err, l.ops.Close())
+	}
+	return errors.Join(err, l.store.Close())
+}
 
-	<-l.watching.Stop()
+func (n *Node) stopWorkers() {
 	timeout := time.After(workersWait)
-	for _, scheduler := range l.watchdog.Schedulers {
+	for _, scheduler := range append([]*owner.Scheduler{n.live.watching, n.live.saving}, n.live.watchdog.Schedulers...) {
 		select {
 		case <-scheduler.Stop():
 		case <-timeout:
 			timeout = time.After(0)
 		}
 	}
-	if l.ops != nil {
-		err = errors.Join(err, l.ops.Close())
-	}
-	return err
 }
 
 // drain stops the owners and waits for their saves, under one deadline. That

@@ -8,7 +8,6 @@ package tickhold
 import (
 	"encoding/json"
 	"fmt"
-	"io"
 	"io/fs"
 	"log/slog"
 	"maps"
@@ -18,9 +17,9 @@ import (
 	"github.com/tickhold/tickhold/gateway"
 	"github.com/tickhold/tickhold/gateway/web"
 	"github.com/tickhold/tickhold/gateway/wire"
-	"github.com/tickhold/tickhold/owner"
 	"github.com/tickhold/tickhold/realm"
 	"github.com/tickhold/tickhold/realm/account"
+	"github.com/tickhold/tickhold/realm/cluster"
 	"github.com/tickhold/tickhold/realm/core"
 	"github.com/tickhold/tickhold/save"
 )
@@ -29,6 +28,7 @@ import (
 type Options struct {
 	Features  Features        // nil means BuiltIn()
 	Placement realm.Placement // nil puts all modules on one owner
+	Servers   []string        // those that this node hosts; nil means all
 	Log       *slog.Logger    // nil means slog.Default()
 	// Web holds files that are laid over the browser client's. Its extension.js is called with the HUD.
 	Web fs.FS
@@ -42,6 +42,8 @@ type Node struct {
 	config   *configs.Config
 	log      *slog.Logger
 	realm    *realm.Realm
+	cluster  *cluster.Cluster
+	evicted  chan error
 	core     *core.Core
 	accounts *account.Accounts
 	gateway  *gateway.Gateway
@@ -58,14 +60,18 @@ func New(config *configs.Config, options Options) (*Node, error) {
 	if options.Log == nil {
 		options.Log = slog.Default()
 	}
+	hosted, err := config.Hosted(options.Servers)
+	if err != nil {
+		return nil, err
+	}
 	rules := ecs.NewRules(config)
 	rules.Sends(gateway.Messages()...)
 	rules.Sends(wire.Snapshot{})
 	n := &Node{config: config, log: options.Log, realm: realm.New(rules, options.Placement)}
+	n.cluster, n.evicted = cluster.New(n.realm, hosted), make(chan error, 1)
 	// Modules stop in this order, and maps must stop first.
-	always := Feature{Name: "core", Realm: func(r *realm.Realm) { n.core, n.accounts = core.Install(r), account.Install(r) }}
+	always := Feature{Name: "core", Realm: func(r *realm.Realm) { n.core, n.accounts = core.New(r, n.cluster), account.Install(r) }}
 	append(Features{always}, options.Features...).installAll(n.realm)
-	var err error
 	if n.web, err = web.ReadOverlay(options.Web); err != nil {
 		config.Fault(err)
 	}
@@ -94,12 +100,17 @@ func (n *Node) newGateway() (*gateway.Gateway, error) {
 	for _, part := range rules.Parts() {
 		parts = append(parts, part.PartInfo)
 	}
+	var servers []string
+	for _, server := range n.cluster.Hosted {
+		servers = append(servers, server.Name)
+	}
 	return gateway.New(gateway.Options{
 		Settings: n.config.Gateway, Log: n.log, Table: rules.Table(), Inlets: n.realm.Inlets(), Parts: parts, Assets: assets,
 		Welcome: wire.Welcome{
-			Realm: n.config.Realm.Name, Server: n.config.Realm.Server,
+			Realm: n.config.Realm.Name, Servers: servers,
 			Guests: n.config.Accounts.Guests, Passwords: n.config.Accounts.Passwords,
 		},
+		Serves:   n.cluster.Serves,
 		Detached: func(s *gateway.Session) { n.realm.Post(account.Detached{Session: s}) },
 	})
 }
@@ -109,43 +120,3 @@ func (n *Node) Realm() *realm.Realm { return n.realm }
 
 // Gateway returns what a transport opens connections on.
 func (n *Node) Gateway() *gateway.Gateway { return n.gateway }
-
-// Edge is everything that a node takes from the world outside. [Node.Start]
-// supplies the real one, and package testkit one that is stepped by hand.
-type Edge struct {
-	Clock  owner.Clock
-	Random io.Reader
-	Store  save.Store
-	// Maps runs the maps, and Schedule every other owner.
-	Maps     *owner.Scheduler
-	Schedule func(name string, o owner.Owner) *owner.Task
-	// Saving runs the write-behind queue, which is the one owner that blocks.
-	Saving *owner.Scheduler
-	// Inline runs slow work on the owner that asks for it.
-	Inline bool
-	// EncodeAll encodes every message that could cross nodes.
-	EncodeAll bool
-	Observe   func(world string) func(*ecs.TickReport)
-}
-
-// Attach starts the node's owners on an edge. It opens no port.
-func (n *Node) Attach(edge Edge) {
-	var saving *owner.Task
-	boot := save.NewBootID(edge.Random)
-	n.saves = save.NewQueue(save.Options{
-		Store: edge.Store, Clock: edge.Clock, Boot: boot, Log: n.log, Wake: func() { saving.Wake() },
-	})
-	saving = edge.Saving.Add("saves", n.saves)
-	saving.Wake()
-	host := &ecs.Host{
-		Node: boot, Triage: &save.Triage{Log: n.log},
-		Rules: n.realm.Rules, Clock: edge.Clock, Stopwatch: owner.SystemClock(), Scheduler: edge.Maps, Log: n.log,
-		Post: n.realm.Post, StoreAway: n.saves.Away, Observe: edge.Observe,
-	}
-	host.Prepare(edge.Inline)
-	n.gateway.Clock = edge.Clock
-	n.realm.Start(realm.Env{
-		Node: boot, Gateway: n.gateway, EncodeAll: edge.EncodeAll,
-		Clock: edge.Clock, Log: n.log, Saves: n.saves, Maps: host, Random: edge.Random, Inline: edge.Inline, Schedule: edge.Schedule,
-	})
-}

@@ -24,17 +24,17 @@ type Config struct {
 	Worlds   []*World  // sorted by name
 	Factions []Faction // sorted by name
 	Warps    []Warp    // sorted by name
-	Servers []*Server // sorted by the name of their table
+	Servers  []*Server // sorted by the name of their table
 
 	serverByName map[string]*Server
-	digest hash.Hash
-	root      *node
-	demo      *origin // set when the file is laid over the demo
-	overrides *overrides
-	content   location
-	tables    map[string]reflect.Type
-	documents map[string]*Document
-	report    report
+	digest       hash.Hash
+	root         *node
+	demo         *origin // set when the file is laid over the demo
+	overrides    *overrides
+	content      location
+	tables       map[string]reflect.Type
+	documents    map[string]*Document
+	report       report
 }
 
 // Load reads a config and its maps. It fails only if the file is unreadable or
@@ -47,7 +47,7 @@ func Load(source Source) (*Config, error) {
 	c := &Config{
 		Settings:  Defaults(),
 		root:      root,
-		digest: sha256.New(),
+		digest:    sha256.New(),
 		overrides: newOverrides(source),
 		tables:    map[string]reflect.Type{},
 		documents: map[string]*Document{},

@@ -43,6 +43,8 @@ type Options struct {
 	Parts   []wire.PartInfo
 	// Assets are the files that clients may fetch, by name.
 	Assets map[string][]byte
+	// Serves, if set, says whether a host with any port is one of the realm's servers, whose pages may connect here.
+	Serves func(host string) bool
 	// Detached is called, on any goroutine, when a session that has logged in
 	// loses its connection or is ended.
 	Detached func(*Session)

@@ -15,10 +15,11 @@ type Owner interface {
 // Scheduler runs owners at their deadlines: on workers once [Scheduler.Start]
 // has been called, or else by hand with [Scheduler.RunNext].
 type Scheduler struct {
-	clock Clock
-	nudge chan struct{}
-	stop  chan struct{}
-	done  sync.WaitGroup
+	clock    Clock
+	nudge    chan struct{}
+	stop     chan struct{}
+	done     sync.WaitGroup
+	stopOnce sync.Once
 
 	mu       sync.Mutex
 	queue    deadlines

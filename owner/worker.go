@@ -29,7 +29,7 @@ func (s *Scheduler) Start(workers int) {
 
 // Stop ends the workers, and returns a channel that closes when their last steps have ended.
 func (s *Scheduler) Stop() <-chan struct{} {
-	close(s.stop)
+	s.stopOnce.Do(func() { close(s.stop) })
 	stopped := make(chan struct{})
 	go func() {
 		s.done.Wait()

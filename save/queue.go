@@ -58,7 +58,7 @@ type Queue struct {
 	inDoubt    []*write         // sent, with no reply yet
 	toFetch    []*Handle
 	outgoing   []signal
-	leasedAt owner.Time
+	leasedAt   owner.Time
 	renewAt    owner.Time
 	retryAt    owner.Time
 	backOff    time.Duration

@@ -24,7 +24,7 @@ func installVisits(r *ecs.Rules) {
 func (p *Player) OnMap(run func(*ecs.Map, *ecs.Player)) {
 	r, ran := p.realm, false
 	r.t.Helper()
-	r.Node.Realm().Post(realm.ForMap{Character: p.Character, Message: visit(func(m *ecs.Map, player *ecs.Player) {
+	p.process.Node.Realm().Post(realm.ForMap{Character: p.Character, Message: visit(func(m *ecs.Map, player *ecs.Player) {
 		ran = true
 		run(m, player)
 	})})
@@ -35,14 +35,23 @@ func (p *Player) OnMap(run func(*ecs.Map, *ecs.Player)) {
 func (r *Realm) Rules() *ecs.Rules { return r.Node.Realm().Rules }
 
 // Counts returns how many maps are open and how many characters are on them.
-func (r *Realm) Counts() (maps, characters int) { return ecs.Find[core.Core](r.Rules()).Counts() }
+func (r *Realm) Counts() (maps, characters int) {
+	for _, p := range r.Processes {
+		if p.Node != nil {
+			open, on := core.Install(p.Node.Realm()).Counts()
+			maps, characters = maps+open, characters+on
+		}
+	}
+	return maps, characters
+}
 
 // Ask sends a request to a module, and waits for its answer.
 func Ask[A, Q any](r *Realm, question Q) (answer A, err error) {
 	r.t.Helper()
 	answered := false
-	r.module.Do(func() {
-		realm.Ask(r.module, question, func(a A, e error) { answer, err, answered = a, e, true })
+	module := r.front.module
+	module.Do(func() {
+		realm.Ask(module, question, func(a A, e error) { answer, err, answered = a, e, true })
 	})
 	r.Until(fmt.Sprintf("the answer to %T", question), func() bool { return answered })
 	return answer, err

@@ -20,8 +20,13 @@ type Player struct {
 	Character string
 	// Deaf makes it throw away what it is sent, so that a benchmark times the server alone.
 	Deaf bool
+	// Stays keeps it from following a ServerChange.
+	Stays bool
 
 	realm   *Realm
+	process *Process
+	change  *wire.ServerChange
+	listed  bool
 	conn    *gateway.Conn
 	inbox   []wire.Frame
 	stalled bool
@@ -39,25 +44,46 @@ func (r *Realm) Connect() *Player {
 	p := &Player{realm: r}
 	p.State = client.NewState(p.SendBytes)
 	p.OnFrame = func(frame wire.Frame) {
+		if change, ok := client.As[wire.ServerChange](frame); ok && !p.Stays {
+			p.change = &change
+		}
 		p.inbox = append(p.inbox, wire.Frame{Op: frame.Op, Body: slices.Clone(frame.Body)})
 	}
-	p.dial()
+	if !p.dial(r.front) {
+		r.t.Fatalf("the process at %s takes no connection", r.front.address)
+	}
+	Await[wire.Welcome](p)
 	return p
 }
 
-func (p *Player) dial() {
-	r := p.realm
-	r.t.Helper()
-	var err error
-	if p.conn, err = r.Node.Gateway().Open((*link)(p), gateway.Peer{Addr: netip.IPv6Loopback()}); err != nil {
-		r.t.Fatalf("connecting: %v", err)
+func (p *Player) dial(to *Process) bool {
+	if p.process = to; to.Node == nil {
+		return false
 	}
-	if r.players = append(r.players, p); p.Welcome.Protocol != 0 {
-		r.players = append(slices.DeleteFunc(r.players, func(other *Player) bool { return other == p }), p)
+	var err error
+	if p.conn, err = to.Node.Gateway().Open((*link)(p), gateway.Peer{Addr: netip.IPv6Loopback()}); err != nil {
+		return false
+	}
+	if !p.listed {
+		p.listed, p.realm.players = true, append(p.realm.players, p)
 	}
 	p.Reconnect()
-	Must[wire.Welcome](p, wire.Hello{Protocol: wire.Protocol})
+	p.Send(wire.Hello{Protocol: wire.Protocol})
+	return true
 }
+
+// follow goes where a ServerChange has sent the player, if that node is up.
+func (p *Player) follow() {
+	if change := p.change; change != nil {
+		if p.change = nil; p.dial(p.realm.processAt(change.Address)) {
+			p.Closed = nil
+			p.Send(wire.ServerChangeAuth{Server: change.Server, Character: change.Character, Codes: change.Codes})
+		}
+	}
+}
+
+// Process returns the one that the player is connected to, or last was.
+func (p *Player) Process() *Process { return p.process }
 
 // SendBytes sends part of the client's stream as it is.
 func (p *Player) SendBytes(data []byte) {
@@ -87,8 +113,9 @@ func (p *Player) Drop() {
 // Resume drops the connection if it is open, and takes the session up on a new one.
 func (p *Player) Resume() error {
 	p.realm.t.Helper()
-	p.Drop()
-	p.dial()
+	if p.Drop(); !p.dial(p.process) {
+		return errors.New("the node is down")
+	}
 	login, err := Call[wire.LoggedIn](p, wire.Resume{Token: p.Login.ResumeToken})
 	if err == nil && login.InWorld {
 		Await[wire.EnterWorld](p)
@@ -127,6 +154,7 @@ func (p *Player) flush() {
 	}
 	if last {
 		p.Drop()
+		p.follow()
 	}
 }
 

@@ -110,7 +110,7 @@ func (p *Player) WalkTo(goal terrain.Point) {
 		p.Move(to.X, to.Y, at.Facing)
 		r.Advance(moveInterval)
 	}
-	if p.World != world && p.World != nil {
+	if r.Settle(); p.World != world && p.World != nil {
 		p.Ready()
 	}
 }

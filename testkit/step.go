@@ -7,10 +7,23 @@ import (
 	"github.com/tickhold/tickhold/owner"
 )
 
+func (r *Realm) schedulers() (list []*owner.Scheduler) {
+	for _, p := range r.Processes {
+		list = p.runnable(list)
+	}
+	return list
+}
+
+// Step runs one owner that is due, or else sends players what waits for them. It returns false if there was nothing to do.
+// Between two calls a test can break something, to try every point of a protocol.
+func (r *Realm) Step() bool {
+	return slices.ContainsFunc(r.schedulers(), (*owner.Scheduler).RunNext) || r.deliver()
+}
+
 // Settle runs all that is due, without moving the clock.
 func (r *Realm) Settle() {
-	for busy := true; busy; {
-		busy = r.owners.RunNext() || !r.HoldSaves && r.saving.RunNext() || !r.HoldMaps && r.maps.RunNext() || r.deliver()
+	for r.Step() {
+		continue
 	}
 }
 
@@ -35,28 +48,33 @@ func (r *Realm) Until(what string, holds func() bool) {
 
 // stepTo moves the clock to the next deadline, or to end if that is sooner.
 func (r *Realm) stepTo(end owner.Time) {
-	next := min(end, r.nextCheck, r.owners.Next())
-	if !r.HoldMaps {
-		next = min(next, r.maps.Next())
-	}
-	if !r.HoldSaves {
-		next = min(next, r.saving.Next())
+	next := min(end, r.nextCheck)
+	for _, scheduler := range r.schedulers() {
+		next = min(next, scheduler.Next())
 	}
 	now := max(next, r.Clock.Now())
 	if r.Clock.Set(now); now >= r.nextCheck {
 		r.nextCheck = now.Add(time.Second)
-		r.players = slices.DeleteFunc(r.players, func(p *Player) bool { return p.conn == nil })
+		r.players = slices.DeleteFunc(r.players, func(p *Player) bool { p.listed = p.conn != nil; return !p.listed })
 		for _, p := range r.players {
-			p.conn.Check(now, len(p.unread))
+			if !p.process.Paused {
+				p.conn.Check(now, len(p.unread))
+			}
 		}
 	}
 	r.Settle()
 }
 
 func (r *Realm) deliver() (any bool) {
-	for i := 0; i < len(r.woken); i++ {
-		r.woken[i].flush()
+	woken := r.woken
+	r.woken = nil
+	for _, p := range woken {
+		if p.process.Paused {
+			r.woken = append(r.woken, p)
+		} else {
+			any = true
+			p.flush()
+		}
 	}
-	any, r.woken = len(r.woken) > 0, r.woken[:0]
 	return any
 }

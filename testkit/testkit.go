@@ -49,6 +49,8 @@ type Options struct {
 	Features tickhold.Features
 	// Placement is [Apart] to show that modules work on different nodes.
 	Placement realm.Placement
+	// Processes lists the servers that each node hosts. By default one node hosts all.
+	Processes [][]string
 	Seed      uint64
 	// AllowErrors keeps a logged error, such as a recovered panic, from failing the test.
 	AllowErrors bool
@@ -60,25 +62,26 @@ type Options struct {
 // then encodes every message between them. The variable TICKHOLD_TEST_APART makes it the default.
 func Apart() realm.Placement { return realm.Placement{"*": "*"} }
 
-// Realm is one node and its store.
+// Realm is a store and the nodes on it.
 type Realm struct {
 	// Options apply at the next [Realm.Restart] or [Realm.Crash].
 	Options Options
 	Clock   *owner.ManualClock
 	Store   *memstore.Store
-	Node    *tickhold.Node
+	// Node is that of the first process.
+	Node      *tickhold.Node
+	Processes []*Process
 	// HoldMaps and HoldSaves keep the maps or the save queue from running, to bring about a race.
 	HoldMaps, HoldSaves bool
 
-	t                    T
-	random               *rand.ChaCha8
-	log                  *logBook
-	trace                hash.Hash
-	maps, owners, saving *owner.Scheduler
-	module               *realm.Module
-	players, woken       []*Player
-	nextCheck            owner.Time
-	tickTime             time.Duration
+	t              T
+	random         *rand.ChaCha8
+	log            *logBook
+	trace          hash.Hash
+	front          *Process
+	players, woken []*Player
+	nextCheck      owner.Time
+	tickTime       time.Duration
 }
 
 // New starts a realm with an empty store.
@@ -100,12 +103,22 @@ func New(t T, options Options) *Realm {
 			t.Errorf("the realm logged errors (seed %d):\n%s", options.Seed, logged)
 		}
 	})
-	r.boot()
+	for _, servers := range options.Processes {
+		r.AddProcess(servers...)
+	}
+	if r.Processes == nil {
+		r.AddProcess()
+	}
+	r.Via(0).Restart()
 	return r
 }
 
 // Build makes the node that [New] would run, or returns what is wrong with it.
 func Build(options Options, log *slog.Logger) (*tickhold.Node, error) {
+	return build(options, nil, log)
+}
+
+func build(options Options, servers []string, log *slog.Logger) (*tickhold.Node, error) {
 	source := configs.Source{Text: options.Config, FS: options.Files}
 	if options.Files != nil {
 		source.File = "tickhold.toml"
@@ -117,56 +130,7 @@ func Build(options Options, log *slog.Logger) (*tickhold.Node, error) {
 	if options.Edit != nil {
 		options.Edit(config)
 	}
-	return tickhold.New(config, tickhold.Options{Features: options.Features, Placement: options.Placement, Log: log})
-}
-
-func (r *Realm) boot() {
-	r.t.Helper()
-	options := r.Options
-	if options.Features == nil {
-		options.Features = tickhold.BuiltIn()
-	}
-	options.Features = options.Features.With(tickhold.Feature{Name: "testkit", Map: installVisits, Realm: func(modules *realm.Realm) {
-		r.module = modules.NodeModule("testkit")
-	}})
-	var err error
-	if r.Node, err = Build(options, slog.New(slog.NewTextHandler(r.log, nil))); err != nil {
-		r.t.Fatalf("building the realm: %v", err)
-	}
-	r.maps, r.owners, r.saving = owner.NewScheduler(r.Clock), owner.NewScheduler(r.Clock), owner.NewScheduler(r.Clock)
-	edge := tickhold.Edge{
-		Clock: r.Clock, Random: r.random, Store: r.Store, Maps: r.maps, Saving: r.saving, Schedule: r.owners.Add, Inline: true,
-		EncodeAll: options.Placement["*"] == "*",
-	}
-	edge.Observe = func(world string) func(*ecs.TickReport) {
-		return func(report *ecs.TickReport) {
-			if r.tickTime += report.Duration; options.OnTick != nil {
-				options.OnTick(world, report)
-			}
-		}
-	}
-	r.Node.Attach(edge)
-	r.Settle()
-}
-
-// Restart shuts the node down in order, and starts a new one on the same store.
-func (r *Realm) Restart() {
-	r.t.Helper()
-	stopped := false
-	r.Node.Realm().Stop(func() { stopped = true })
-	r.Until("the shutdown", func() bool { return stopped && r.Node.Realm().Saves.Idle() })
-	r.Node.Realm().Saves.Close()
-	r.Crash()
-}
-
-// Crash loses all that the node had not committed, and starts a new one on the same store.
-func (r *Realm) Crash() {
-	r.t.Helper()
-	for _, p := range r.players {
-		p.conn = nil
-	}
-	r.players, r.woken, r.HoldMaps, r.HoldSaves = nil, nil, false, false
-	r.boot()
+	return tickhold.New(config, tickhold.Options{Features: options.Features, Placement: options.Placement, Servers: servers, Log: log})
 }
 
 // Logs returns all that the realm has logged.

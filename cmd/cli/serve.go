@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"log/slog"
@@ -17,12 +18,13 @@ import (
 
 type serveCmd struct {
 	configFlag
-	Listen    *string `placeholder:"HOST:PORT" help:"Address for WebSocket clients and the browser client."`
-	TCPListen *string `name:"tcp-listen" placeholder:"HOST:PORT" help:"Address for plain TCP clients."`
-	OpsListen *string `placeholder:"HOST:PORT" help:"Address for metrics, health checks and profiles."`
-	Data      *string `placeholder:"DIR" help:"Folder for the embedded store."`
-	Redis     *string `placeholder:"URL" help:"Save to this Redis instead."`
-	Bots      int     `placeholder:"N" help:"Also run this many walking bots."`
+	Listen    *string  `placeholder:"HOST:PORT" help:"Address for WebSocket clients and the browser client."`
+	TCPListen *string  `name:"tcp-listen" placeholder:"HOST:PORT" help:"Address for plain TCP clients."`
+	OpsListen *string  `placeholder:"HOST:PORT" help:"Address for metrics, health checks and profiles."`
+	Data      *string  `placeholder:"DIR" help:"Folder for the embedded store."`
+	Redis     *string  `placeholder:"URL" help:"Save to this Redis instead."`
+	Server    []string `placeholder:"NAME" help:"Host only this server; may be repeated. With none, host all."`
+	Bots      int      `placeholder:"N" help:"Also run this many walking bots."`
 }
 
 func (c *serveCmd) Run(ctx context.Context, k *kong.Context, game *Game) error {
@@ -43,13 +45,25 @@ func (c *serveCmd) Run(ctx context.Context, k *kong.Context, game *Game) error {
 		return err
 	}
 	log := newLog(config.Ops, k.Stderr)
-	node, err := tickhold.New(config, tickhold.Options{Features: game.Features, Web: game.Web, Log: log})
+	node, err := tickhold.New(config, tickhold.Options{Features: game.Features, Web: game.Web, Servers: c.Server, Log: log})
 	if err != nil {
 		return err
 	}
 	if err := node.Start(); err != nil {
 		return err
 	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	evicted := make(chan error, 1)
+	go func() {
+		defer close(evicted)
+		select {
+		case err := <-node.Evicted():
+			evicted <- err
+			cancel()
+		case <-ctx.Done():
+		}
+	}()
 	announce(k.Stdout, config.Realm.Name, node)
 	if c.Bots > 0 {
 		// They log out when ctx ends, before the node stops.
@@ -60,7 +74,7 @@ func (c *serveCmd) Run(ctx context.Context, k *kong.Context, game *Game) error {
 	}
 	<-ctx.Done()
 	log.Info("shutting down")
-	return node.Stop()
+	return errors.Join(<-evicted, node.Stop())
 }
 
 func announce(to io.Writer, realm string, node *tickhold.Node) {

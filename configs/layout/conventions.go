@@ -21,7 +21,7 @@ type Conventions struct {
 	SpawnClasses     []string `toml:"spawn_classes"`     // default: spawn
 	ZoneClasses      []string `toml:"zone_classes"`      // default: zone
 	GateClasses      []string `toml:"gate_classes"`      // default: warp, gate
-	ReturnClasses []string `toml:"return_classes"` // default: return
+	ReturnClasses    []string `toml:"return_classes"`    // default: return
 
 	CreatureProperty string `toml:"creature_property"`  // default: creature
 	CountProperty    string `toml:"count_property"`     // default: count
@@ -42,7 +42,7 @@ func (c Conventions) withDefaults() Conventions {
 		SpawnClasses:     namesOr(c.SpawnClasses, "spawn"),
 		ZoneClasses:      namesOr(c.ZoneClasses, "zone"),
 		GateClasses:      namesOr(c.GateClasses, "warp", "gate"),
-		ReturnClasses: namesOr(c.ReturnClasses, "return"),
+		ReturnClasses:    namesOr(c.ReturnClasses, "return"),
 		CreatureProperty: cmp.Or(c.CreatureProperty, "creature"),
 		CountProperty:    cmp.Or(c.CountProperty, "count"),
 		ZoneIDProperty:   cmp.Or(c.ZoneIDProperty, "id"),

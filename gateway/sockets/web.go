@@ -87,7 +87,7 @@ func (f *front) upgrade(w http.ResponseWriter, r *http.Request) {
 func (f *front) allowsHost(host string) bool {
 	name := parseOrigin("http://" + host).Hostname()
 	addr, _ := netip.ParseAddr(name)
-	return f.anyone || !f.loopback || addr.IsLoopback() || name == "localhost" || strings.HasSuffix(name, ".localhost") ||
+	return f.anyone || !f.loopback || f.ofRealm(strings.ToLower(host)) || addr.IsLoopback() || name == "localhost" || strings.HasSuffix(name, ".localhost") ||
 		name != "" && slices.ContainsFunc(f.origins, func(listed *url.URL) bool { return listed.Hostname() == name })
 }
 
@@ -98,7 +98,13 @@ func (f *front) allowsOrigin(r *http.Request) bool {
 	}
 	origin := parseOrigin(r.Header.Get("Origin"))
 	same := func(other *url.URL) bool { return other.Scheme == origin.Scheme && other.Host == origin.Host }
-	return origin.Host != "" && (same(parseOrigin(origin.Scheme+"://"+r.Host)) || slices.ContainsFunc(f.origins, same))
+	return origin.Host != "" && (same(parseOrigin(origin.Scheme+"://"+r.Host)) || slices.ContainsFunc(f.origins, same) || f.ofRealm(origin.Host))
+}
+
+// ofRealm lets a page that one node served follow its player to another.
+func (f *front) ofRealm(host string) bool {
+	serves := f.server.gateway.Serves
+	return serves != nil && (serves(host) || serves(host+":443") || serves(host+":80"))
 }
 
 // parseOrigin returns an origin as browsers write it, with no host if it is not one.

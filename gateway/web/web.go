@@ -25,7 +25,7 @@ import (
 //go:embed static
 var client embed.FS
 
-const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
+const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self' ws: wss:; " +
 	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 
 // The system's own table is not used: on some machines it calls JavaScript plain text, which browsers refuse to run.

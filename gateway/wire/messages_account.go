@@ -62,7 +62,7 @@ type Character struct {
 	Name    string `json:"name"`
 	Faction string `json:"faction"`
 	World   string `json:"world"`
-	Server string `json:"server,omitempty"` // the one that it was last on
+	Server  string `json:"server,omitempty"` // the one that it was last on
 	// Visuals holds one visual's id from the catalog, or 0, for each slot.
 	Visuals []uint16 `json:"visuals"`
 	Level   int      `json:"level,omitempty"`
@@ -95,7 +95,7 @@ type CharacterDeleted struct {
 // SelectCharacter ends in [EnterWorld], [ServerChange] or a refusal, perhaps after [LoginQueue]. With no
 // Server the character goes to the one that it was last on. One that is in a global world or an instance goes there.
 type SelectCharacter struct {
-	ID string `json:"id"`
+	ID     string `json:"id"`
 	Server string `json:"server,omitempty"`
 }
 

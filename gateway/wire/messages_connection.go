@@ -7,11 +7,11 @@ type Hello struct {
 
 // Welcome answers [Hello], and says which servers the node hosts and which ways to log in are on.
 type Welcome struct {
-	Protocol  int    `json:"protocol"`
-	Realm     string `json:"realm"`
-	Servers []string `json:"servers"`
-	Guests    bool   `json:"guests"`
-	Passwords bool   `json:"passwords"`
+	Protocol  int      `json:"protocol"`
+	Realm     string   `json:"realm"`
+	Servers   []string `json:"servers"`
+	Guests    bool     `json:"guests"`
+	Passwords bool     `json:"passwords"`
 }
 
 // Ping asks for a [Pong]. Sent is any number, such as the client's clock.
@@ -42,8 +42,8 @@ const (
 	ClosedLimit    = "limit"    // too many connections or messages, or too far behind
 	ClosedTimeout  = "timeout"  // no login in time
 	ClosedReplaced = "replaced" // the account logged in elsewhere
-	ClosedMoved = "moved" // after ServerChange
-	ClosedQuit = "quit"
+	ClosedMoved    = "moved"    // after ServerChange
+	ClosedQuit     = "quit"
 	ClosedFault    = "fault" // an error in the server
 	ClosedShutdown = "shutdown"
 )

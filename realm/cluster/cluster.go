@@ -21,8 +21,9 @@ import (
 )
 
 const (
-	beatInterval = time.Second
-	leaseTTL     = 4 * time.Second
+	beatInterval  = time.Second
+	helloInterval = 20 * time.Millisecond
+	leaseTTL      = 4 * time.Second
 	// JoinWait is how long a node waits for a lease that a dead predecessor may have left.
 	JoinWait = leaseTTL + beatInterval
 	// silence is how long a node may go unheard before its characters count as gone.
@@ -113,7 +114,7 @@ type RefusedError string
 
 func (e RefusedError) Error() string { return string(e) }
 
-// Join takes the leases on the node's servers, and starts to listen. It blocks on the store.
+// Join takes the leases on the node's servers. It blocks on the store.
 func (c *Cluster) Join() error {
 	if err := c.holdFit(); err != nil {
 		return err
@@ -122,13 +123,14 @@ func (c *Cluster) Join() error {
 		_, _ = c.hold(c.serverLeases(), c.options.Node, 0) // or else they run out
 		return err
 	}
-	c.deafen = c.options.Store.Subscribe([]string{everyone, channelOf(c.options.Node)}, c.hear)
 	return nil
 }
 
 // Begin takes what owners are free, and starts the heartbeat. The realm must have been started. It blocks on the store.
 func (c *Cluster) Begin() {
-	c.task.WakeAt(c.Step(c.options.Clock.Now()))
+	c.renew()
+	c.deafen = c.options.Store.Subscribe([]string{everyone, channelOf(c.options.Node)}, c.hear)
+	c.task.Wake()
 }
 
 // Open offers the node's servers to the others, at the addresses of its listeners unless the config gives some.
@@ -169,7 +171,9 @@ func (c *Cluster) Step(now owner.Time) owner.Time {
 			beat = c.heartbeat()
 		}
 	}
-	c.publish(beat)
+	if c.publish(beat); beat != nil && !c.Hears() {
+		c.beatAt = now.Add(helloInterval)
+	}
 	return c.beatAt
 }
 
@@ -245,6 +249,13 @@ func (c *Cluster) follow(name string, leader save.BootID) {
 		// The new leader's own roll call may have come while this node still wrote to the old one.
 		c.realm.PostHere(realm.RollCall{})
 	}
+}
+
+// Hears says whether the node has heard its own heartbeat, and so is hearing the others'.
+func (c *Cluster) Hears() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.echoAt != 0
 }
 
 // Leader implements [realm.Network].

@@ -29,8 +29,9 @@ type heartbeat struct {
 	Servers []Server
 	Content string
 	// Sent is the latest Number to each node, so that a node notices even the loss of the last post.
-	Sent    map[save.BootID]uint64
-	Goodbye bool `json:",omitempty"`
+	Sent map[save.BootID]uint64
+	// Hello asks for an answer at once, from a node that has not yet heard its own heartbeat.
+	Hello, Goodbye bool `json:",omitempty"`
 }
 
 type peer struct {
@@ -64,7 +65,7 @@ func (c *Cluster) Send(to save.BootID, packet realm.Packet) {
 func (c *Cluster) heartbeat() *heartbeat {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	beat := &heartbeat{Servers: slices.Clone(c.own), Content: c.options.Content}
+	beat := &heartbeat{Servers: slices.Clone(c.own), Content: c.options.Content, Hello: c.echoAt == 0}
 	for i := range beat.Servers {
 		beat.Servers[i].Players, beat.Servers[i].Queue = c.options.Load(beat.Servers[i].Name)
 	}
@@ -142,8 +143,11 @@ func (c *Cluster) note(p post, now owner.Time) (inStep bool) {
 	defer c.mu.Unlock()
 	from, known := c.peers[p.From]
 	if !known {
-		from, c.urgent = &peer{}, true // so that it need not wait to learn of this node
+		from = &peer{}
 		c.peers[p.From] = from
+	}
+	if !known || p.Beat != nil && p.Beat.Hello {
+		c.urgent = true
 		c.task.Wake()
 	}
 	expected, number := from.number+1, p.Number

@@ -23,7 +23,7 @@ var ErrCannotEnter = wire.Refusal("cannot_enter", "That character cannot enter t
 type Select struct {
 	Session   *gateway.Session
 	Character string
-	Server string // empty for the one that it was last on
+	Server    string // empty for the one that it was last on
 }
 
 // SessionEnded has a session's character handed back.

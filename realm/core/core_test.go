@@ -216,7 +216,7 @@ func TestGatesAndWarpsMoveACharacterAndItsLocationRecord(t *testing.T) {
 	p.WalkTo(gateTo(r, "vale", "coast"))
 	coast := r.Node.Realm().Config.World("coast").Layout
 	arrival, _ := coast.Start("west_road")
-	if got := where(); p.At().Distance(arrival) > 0.1 || got.World != "coast" || got.Server != "main" || got.Zone != coast.ZoneAt(arrival) {
+	if got := where(); p.At().Distance(arrival) > 0.1 || got.World != "coast" || got.Server != "east" || got.Zone != coast.ZoneAt(arrival) {
 		t.Fatalf("at %v, want %v; located %+v", p.At(), arrival, got)
 	}
 	if err := p.Warp("nowhere"); testkit.Code(err) != "no_such_place" {

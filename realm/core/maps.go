@@ -22,8 +22,8 @@ var (
 // hosted is one map as the core knows it.
 type hosted struct {
 	*ecs.Map
-	server *server
-	record *save.Handle // of a private map: it tells other nodes that the map is here
+	server    *server
+	record    *save.Handle      // of a private map: it tells other nodes that the map is here
 	seats     int               // characters on it or on their way
 	residents map[string]*visit // those that it has been handed
 	closer    owner.TimerID

@@ -23,7 +23,9 @@ func (c *Core) setParty(v *visit, party string) {
 
 // copyFor returns a copy of an open world that has room: the party's, or else the first.
 func (c *Core) copyFor(world *configs.World, on *server, party string) *hosted {
-	hasRoom := func(h *hosted) bool { return h != nil && h.World == world && h.server == on && !h.closing && h.seats < world.MaxPlayers }
+	hasRoom := func(h *hosted) bool {
+		return h != nil && h.World == world && h.server == on && !h.closing && h.seats < world.MaxPlayers
+	}
 	for _, member := range c.parties[party] {
 		for _, h := range [...]*hosted{member.next.local, member.on} {
 			if hasRoom(h) {

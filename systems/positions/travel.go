@@ -14,7 +14,7 @@ import (
 var ErrNoSuchPlace = wire.Refusal("no_such_place", "There is no such place.")
 
 var (
-	errShared = wire.Refusal("shared_world", "You cannot change server in this place.")
+	errShared     = wire.Refusal("shared_world", "You cannot change server in this place.")
 	errSameServer = wire.Refusal("same_server", "You are already on that server.")
 )
 
@@ -33,10 +33,10 @@ type Departure struct {
 
 // SeatWanted asks the realm for a seat on a map of another world. It is answered by [SeatAnswer].
 type SeatWanted struct {
-	Map ecs.MapID
+	Map       ecs.MapID
 	Character string
 	To        Spot
-	Servers []string // best first; a global world's host and an open instance's override them
+	Servers   []string // best first; a global world's host and an open instance's override them
 	Key       string
 	Request   wire.Opcode
 }
@@ -45,7 +45,7 @@ type SeatWanted struct {
 type SeatAnswer struct {
 	SeatWanted
 	Server, Instance string
-	Refusal  error
+	Refusal          error
 }
 
 // Urgent puts the message on the lane that is never full.

@@ -1,0 +1,103 @@
+package tickhold
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"io"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/tickhold/tickhold/ecs"
+	"github.com/tickhold/tickhold/owner"
+	"github.com/tickhold/tickhold/realm"
+	"github.com/tickhold/tickhold/realm/cluster"
+	"github.com/tickhold/tickhold/save"
+)
+
+const joinRetry = 100 * time.Millisecond
+
+// Edge is everything that a node takes from the world outside. [Node.Start]
+// supplies the real one, and package testkit one that is stepped by hand.
+type Edge struct {
+	Clock  owner.Clock
+	Sleep  func(time.Duration)
+	Random io.Reader
+	Store  save.Store
+	// Maps runs the maps, and Schedule each owner of modules.
+	Maps     *owner.Scheduler
+	Schedule func(name string, o owner.Owner) *owner.Task
+	// Saving runs the write-behind queue and Linking the cluster: the two owners that block on the store.
+	Saving, Linking *owner.Scheduler
+	// Inline runs slow work on the owner that asks for it.
+	Inline bool
+	// EncodeAll encodes every message that could cross nodes.
+	EncodeAll bool
+	Observe   func(world string) func(*ecs.TickReport)
+}
+
+// Attach joins the realm, waiting out a dead predecessor's leases, and starts the node's owners. It opens no port.
+func (n *Node) Attach(edge Edge) error {
+	boot := save.NewBootID(edge.Random)
+	if err := n.join(edge, boot); err != nil {
+		return err
+	}
+	var saving *owner.Task
+	n.saves = save.NewQueue(save.Options{Store: edge.Store, Clock: edge.Clock, Boot: boot, Log: n.log, Wake: func() { saving.Wake() }})
+	saving = edge.Saving.Add("saves", n.saves)
+	saving.Wake()
+	host := &ecs.Host{
+		Node: boot, Triage: &save.Triage{Log: n.log},
+		Rules: n.realm.Rules, Clock: edge.Clock, Stopwatch: owner.SystemClock(), Scheduler: edge.Maps, Log: n.log,
+		Post: n.realm.Post, StoreAway: n.saves.Away, Observe: edge.Observe,
+	}
+	host.Prepare(edge.Inline)
+	n.gateway.Clock = edge.Clock
+	n.realm.Start(realm.Env{
+		Node: boot, Gateway: n.gateway, Network: n.cluster, EncodeAll: edge.EncodeAll,
+		Clock: edge.Clock, Log: n.log, Saves: n.saves, Maps: host, Random: edge.Random, Inline: edge.Inline, Schedule: edge.Schedule,
+	})
+	n.cluster.Begin()
+	return nil
+}
+
+func (n *Node) join(edge Edge, boot save.BootID) error {
+	n.cluster.Prepare(cluster.Options{
+		Node: boot, Store: edge.Store, Clock: edge.Clock, Log: n.log, Scheduler: edge.Linking,
+		Load: n.core.Load, Content: n.contentHash(), Evicted: n.evict,
+	})
+	deadline := edge.Clock.Now().Add(cluster.JoinWait)
+	for tries := 0; ; tries++ {
+		err := n.cluster.Join()
+		if _, refused := errors.AsType[cluster.RefusedError](err); !refused || edge.Clock.Now() > deadline {
+			return err
+		}
+		if tries == 0 {
+			n.log.Info("waiting to see whether a lease runs out", "cause", err)
+		}
+		edge.Sleep(joinRetry)
+	}
+}
+
+func (n *Node) contentHash() string {
+	digest := sha256.New()
+	digest.Write(n.config.ContentHash())
+	for _, name := range slices.Sorted(maps.Keys(n.gateway.Assets)) {
+		digest.Write(n.gateway.Assets[name])
+	}
+	return hex.EncodeToString(digest.Sum(nil))
+}
+
+func (n *Node) evict(why error) {
+	select {
+	case n.evicted <- why:
+	default:
+	}
+}
+
+// Evicted yields an error if another node has taken over this one's servers, after a long pause. The caller then stops it.
+func (n *Node) Evicted() <-chan error { return n.evicted }
+
+// Cluster returns the node's view of the realm's other nodes.
+func (n *Node) Cluster() *cluster.Cluster { return n.cluster }

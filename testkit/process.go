@@ -1,0 +1,148 @@
+package testkit
+
+import (
+	"fmt"
+	"log/slog"
+	"slices"
+
+	"github.com/tickhold/tickhold"
+	"github.com/tickhold/tickhold/ecs"
+	"github.com/tickhold/tickhold/owner"
+	"github.com/tickhold/tickhold/realm"
+	"github.com/tickhold/tickhold/save/memstore"
+)
+
+// Process is one node of the realm, across its restarts.
+type Process struct {
+	// Node is nil while the process is down.
+	Node *tickhold.Node
+	// Store is its own connection, which can be cut off alone.
+	Store *memstore.Store
+	// Paused keeps it from running, as SIGSTOP does.
+	Paused bool
+
+	realm                         *Realm
+	servers                       []string
+	address                       string
+	maps, owners, saving, linking *owner.Scheduler
+	module                        *realm.Module
+}
+
+// Start starts a process that is down. It waits out its predecessor's leases, and returns why it could not join.
+func (p *Process) Start() error {
+	r, options := p.realm, p.realm.Options
+	if options.Features == nil {
+		options.Features = tickhold.BuiltIn()
+	}
+	options.Features = options.Features.With(tickhold.Feature{Name: "testkit", Map: installVisits, Realm: func(modules *realm.Realm) {
+		p.module = modules.NodeModule("testkit")
+	}})
+	node, err := build(options, p.servers, slog.New(slog.NewTextHandler(r.log, nil)).With("process", p.address))
+	if err != nil {
+		return err
+	}
+	for _, scheduler := range []**owner.Scheduler{&p.maps, &p.owners, &p.saving, &p.linking} {
+		*scheduler = owner.NewScheduler(r.Clock)
+	}
+	p.Store, p.Paused = r.Store.View(), false
+	edge := tickhold.Edge{
+		Clock: r.Clock, Sleep: r.Advance, Random: r.random, Store: p.Store, Inline: true, EncodeAll: options.Placement["*"] == "*",
+		Maps: p.maps, Saving: p.saving, Linking: p.linking, Schedule: p.owners.Add,
+	}
+	edge.Observe = func(world string) func(*ecs.TickReport) {
+		return func(report *ecs.TickReport) {
+			if r.tickTime += report.Duration; options.OnTick != nil {
+				options.OnTick(world, report)
+			}
+		}
+	}
+	if err := node.Attach(edge); err != nil {
+		return err
+	}
+	if p.Node = node; p == r.Processes[0] {
+		r.Node = node
+	}
+	node.Cluster().Open(p.address, "")
+	r.Settle()
+	return nil
+}
+
+// Stop shuts the process down in order.
+func (p *Process) Stop() {
+	p.realm.t.Helper()
+	modules, stopped := p.Node.Realm(), false
+	modules.Stop(func() { stopped = true })
+	p.realm.Until("the shutdown", func() bool { return stopped && modules.Saves.Idle() })
+	modules.Saves.Close()
+	p.Node.Cluster().Leave()
+	p.Kill()
+}
+
+// Kill ends the process at once. What it had not committed is lost.
+func (p *Process) Kill() {
+	for _, player := range p.realm.players {
+		if player.process == p {
+			player.conn = nil
+		}
+	}
+	p.Store.SetAway(true)
+	p.Node = nil
+}
+
+// runnable lists the schedulers that may run now.
+func (p *Process) runnable(list []*owner.Scheduler) []*owner.Scheduler {
+	if p.Node == nil || p.Paused {
+		return list
+	}
+	if list = append(list, p.owners, p.linking); !p.realm.HoldSaves {
+		list = append(list, p.saving)
+	}
+	if !p.realm.HoldMaps {
+		list = append(list, p.maps)
+	}
+	return list
+}
+
+// AddProcess adds a process that hosts the servers, or all for none. It is down until it is started.
+func (r *Realm) AddProcess(servers ...string) *Process {
+	p := &Process{realm: r, servers: servers, address: fmt.Sprintf("process%d:7480", len(r.Processes))}
+	r.Processes = append(r.Processes, p)
+	return p
+}
+
+// Via chooses the process that new players connect to, and that [Ask] asks from. It returns the realm.
+func (r *Realm) Via(process int) *Realm {
+	r.front = r.Processes[process]
+	return r
+}
+
+func (r *Realm) processAt(address string) *Process {
+	return r.Processes[slices.IndexFunc(r.Processes, func(p *Process) bool { return p.address == address })]
+}
+
+// Restart shuts every process down in order, and starts them again on the same store.
+func (r *Realm) Restart() {
+	r.t.Helper()
+	r.cycle((*Process).Stop)
+}
+
+// Crash kills every process, and starts them again on the same store. The old leases take a few seconds to run out.
+func (r *Realm) Crash() {
+	r.t.Helper()
+	r.cycle((*Process).Kill)
+}
+
+func (r *Realm) cycle(end func(*Process)) {
+	r.t.Helper()
+	for _, p := range r.Processes {
+		if p.Node != nil {
+			end(p)
+		}
+	}
+	r.HoldMaps, r.HoldSaves = false, false
+	for _, p := range r.Processes {
+		if err := p.Start(); err != nil {
+			r.t.Fatalf("starting the realm: %v", err)
+		}
+	}
+}
