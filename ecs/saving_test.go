@@ -23,6 +23,9 @@ func minting(r *ecs.Rules) {
 func TestOnlyChangedCharactersAreSavedAndNotAllAtOnce(t *testing.T) {
 	r := testkit.New(t, with(testkit.Options{}, minting))
 	for i := range 60 {
+		r.Join(fmt.Sprint("Ada", i)).Logout() // a first visit changes a character
+	}
+	for i := range 60 {
 		if p := r.Join(fmt.Sprint("Ada", i)); i < 40 {
 			p.Send(Poke{1})
 		}

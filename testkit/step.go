@@ -66,15 +66,16 @@ func (r *Realm) stepTo(end owner.Time) {
 }
 
 func (r *Realm) deliver() (any bool) {
-	woken := r.woken
-	r.woken = nil
-	for _, p := range woken {
-		if p.process.Paused {
-			r.woken = append(r.woken, p)
+	kept := 0
+	for i := 0; i < len(r.woken); i++ {
+		if p := r.woken[i]; p.process.Paused {
+			r.woken[kept] = p
+			kept++
 		} else {
 			any = true
 			p.flush()
 		}
 	}
+	r.woken = r.woken[:kept]
 	return any
 }

@@ -177,8 +177,8 @@ func TestANewerSelectReplacesOneThatIsStillLoading(t *testing.T) {
 
 func TestCopiesOpenAsMapsFillAndCloseWhenEmpty(t *testing.T) {
 	r := testkit.New(t, testkit.Options{Config: "[worlds.vale]\nmax_players = 2\nmax_copies = 2\nprewarm = 1"})
-	if maps, _ := r.Counts(); maps != 1 {
-		t.Fatalf("%d maps were prewarmed", maps)
+	if maps, _ := r.Counts(); maps != 2 {
+		t.Fatalf("%d maps were prewarmed on two servers", maps)
 	}
 	var players []*testkit.Player
 	for i, name := range []string{"Ada", "Bob", "Cy", "Di"} {
@@ -192,8 +192,8 @@ func TestCopiesOpenAsMapsFillAndCloseWhenEmpty(t *testing.T) {
 		p.Logout()
 	}
 	r.Advance(2 * time.Minute)
-	if maps, _ := r.Counts(); maps != 1 {
-		t.Fatalf("%d maps are open, want the prewarmed one", maps)
+	if maps, _ := r.Counts(); maps != 2 {
+		t.Fatalf("%d maps are open, want the prewarmed ones", maps)
 	}
 }
 

@@ -79,7 +79,7 @@ func TestTenThousandInstancesLeaveNothingBehind(t *testing.T) {
 	}
 	before := heapAfter(200)
 	grown := heapAfter(10_000) - before
-	if maps, _ := r.Counts(); maps != 1 || grown > 256<<10 {
+	if maps, _ := r.Counts(); maps != 2 || grown > 256<<10 {
 		t.Fatalf("%d maps are open, and the heap has grown by %d bytes", maps, grown)
 	}
 }

@@ -83,6 +83,8 @@ func (c *Core) close(h *hosted) {
 	} else {
 		delete(c.instances, h.Instance)
 		delete(c.byKey, instanceKey{h.World.Name, h.Key})
+	}
+	if h.record != nil {
 		h.record.Erase(nil)
 	}
 	h.Stop()

@@ -93,6 +93,8 @@ func (c *Core) reserve(d destination, v *visit, done func(seat, error)) {
 		}
 	case d.Instance != "":
 		done(seat{}, errInstanceGone)
+	case world.Kind != configs.KindOpen && len(c.servers) == len(c.mod.Config.Servers):
+		done(c.sitOnNew(world, here, d, v)) // there can be no other node to have it
 	case world.Kind != configs.KindOpen:
 		c.openPrivate(world, here, d, v, done)
 	default:
@@ -163,7 +165,9 @@ func (c *Core) openPrivate(world *configs.World, on *server, d destination, v *v
 			} else if err != nil {
 				done(seat{}, realm.Explain(err))
 			} else {
-				done(c.sitOnNew(world, on, handle, d, v))
+				s, err := c.sitOnNew(world, on, d, v)
+				c.entrust(s.local, handle)
+				done(s, err)
 			}
 			for _, again := range waiting {
 				again()
@@ -173,20 +177,26 @@ func (c *Core) openPrivate(world *configs.World, on *server, d destination, v *v
 	})
 }
 
-func (c *Core) sitOnNew(world *configs.World, on *server, handle *save.Handle, d destination, v *visit) (seat, error) {
-	var h *hosted
-	err := cmp.Or(c.admits(world), on.admits(d, v))
-	if err == nil {
-		h, err = c.open(world, on, d.Key)
-	}
-	if err != nil {
-		handle.Erase(nil)
+func (c *Core) sitOnNew(world *configs.World, on *server, d destination, v *visit) (seat, error) {
+	if err := cmp.Or(c.admits(world), on.admits(d, v)); err != nil {
 		return seat{}, err
 	}
-	h.record = handle
-	// This node was taken for dead, and another has opened the key's map.
-	handle.Notify(func(save.Notice) { c.mod.Do(func() { c.close(h) }) })
+	h, err := c.open(world, on, d.Key)
+	if err != nil {
+		return seat{}, err
+	}
 	return c.sit(h, d, v)
+}
+
+// entrust keeps a private map's record for as long as the map is open.
+func (c *Core) entrust(h *hosted, record *save.Handle) {
+	if h == nil {
+		record.Erase(nil)
+		return
+	}
+	h.record = record
+	// Any notice means that this node was taken for dead, and another has opened the key's map.
+	record.Notify(func(save.Notice) { c.mod.Do(func() { c.close(h) }) })
 }
 
 func (c *Core) askNode(node save.BootID, d destination, done func(seat, error)) {

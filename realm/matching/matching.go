@@ -14,7 +14,6 @@ import (
 	"github.com/tickhold/tickhold/gateway/wire"
 	"github.com/tickhold/tickhold/owner"
 	"github.com/tickhold/tickhold/realm"
-	"github.com/tickhold/tickhold/realm/core"
 	"github.com/tickhold/tickhold/realm/groups"
 	"github.com/tickhold/tickhold/realm/matching/internal/pool"
 	"github.com/tickhold/tickhold/realm/matching/matchingapi"
@@ -88,7 +87,7 @@ func (q *module) start() {
 	for _, a := range q.Worlds {
 		q.pools[a] = pool.New[entry](a.shape(), a.LevelSpread)
 	}
-	q.SendTo("", core.RollCall{})
+	q.SendTo("", realm.RollCall{})
 }
 
 func (q *module) moved(was, now *presence.Location) {
