@@ -20,11 +20,19 @@ type Binary string
 // Build builds cmd/tickhold into a temporary folder.
 func Build(t testing.TB) Binary {
 	t.Helper()
+	return BuildIn(t, "", "github.com/tickhold/tickhold/cmd/tickhold")
+}
+
+// BuildIn builds a game's package from a folder, or from the test's own with "".
+func BuildIn(t testing.TB, folder, pkg string) Binary {
+	t.Helper()
 	if runtime.GOOS == "windows" {
 		t.Skip("this test sends signals, which Windows cannot")
 	}
 	binary := filepath.Join(t.TempDir(), "tickhold")
-	if out, err := exec.Command("go", "build", "-o", binary, "github.com/tickhold/tickhold/cmd/tickhold").CombinedOutput(); err != nil {
+	build := exec.Command("go", "build", "-o", binary, pkg)
+	build.Dir = folder
+	if out, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("building: %v\n%s", err, out)
 	}
 	return Binary(binary)

@@ -1,6 +1,7 @@
 const CELL = 16;
+const CONTOURS = 8;
 
-/** Draws a scene that has no art: its blocked cells as stone, and its heights as shades of green. */
+/** Draws a scene that has no art: its blocked cells as stone, and its heights as shades of green with contour lines. */
 export class PlainGround {
   #scene;
   #ground;
@@ -24,6 +25,11 @@ export class PlainGround {
     return (heights.values[at] - this.#lowest) / this.#range;
   }
 
+  /** @param {number} x @param {number} y */
+  #band(x, y) {
+    return Math.floor(this.#elevation(x, y) * CONTOURS);
+  }
+
   /** @param {CanvasRenderingContext2D} context at 16 pixels to a cell @param {import('./ground.js').Area} area */
   paint(context, area) {
     const scene = this.#scene;
@@ -31,8 +37,11 @@ export class PlainGround {
       for (let x = Math.max(area.x, scene.x); x < Math.min(area.x + area.width, scene.x + scene.width); x++) {
         const blocked = this.#ground.blocked(x, y);
         const elevation = this.#elevation(x, y);
-        context.fillStyle = blocked ? '#6b7084' : `hsl(${130 - 60 * elevation} 34% ${30 + 28 * elevation + ((x + y) & 1) * 1.5}%)`;
+        context.fillStyle = blocked ? `hsl(228 10% ${40 + 20 * elevation}%)` : `hsl(${130 - 60 * elevation} 34% ${30 + 28 * elevation + ((x + y) & 1) * 1.5}%)`;
         context.fillRect(x * CELL, y * CELL, CELL, CELL);
+        context.fillStyle = '#10200c38';
+        if (this.#band(x, y) !== this.#band(Math.max(x - 1, scene.x), y)) context.fillRect(x * CELL, y * CELL, 1, CELL);
+        if (this.#band(x, y) !== this.#band(x, Math.max(y - 1, scene.y))) context.fillRect(x * CELL, y * CELL, CELL, 1);
         if (!blocked || this.#ground.blocked(x, y + 1)) continue;
         context.fillStyle = '#43475a';
         context.fillRect(x * CELL, y * CELL + 10, CELL, 6);

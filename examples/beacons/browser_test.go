@@ -1,0 +1,43 @@
+package main
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/tickhold/tickhold/internal/browsertest"
+	"github.com/tickhold/tickhold/internal/processtest"
+)
+
+func TestTheRaceCanBeWonInTheBrowser(t *testing.T) {
+	browser := browsertest.Start(t)
+	t.Setenv("TICKHOLD_MAPS_WALK_SPEED", "30")
+	t.Setenv("TICKHOLD_MAPS_GIVE_UP_AFTER", "5m")
+	addr := processtest.BuildIn(t, "", ".").Serve(t, t.TempDir()).Addr
+	tab := browser.Join(addr, "Ada")
+	tab.Screenshot("beacons-camp")
+
+	// Each is the id of a part of the HUD, or else its class.
+	shown := browsertest.Eval[[]string](tab, `[...document.querySelectorAll('#hud .region > :not(.toolbar), #hud .toolbar > *')]
+		.filter((e) => e.checkVisibility() && e.getBoundingClientRect().height > 0).map((e) => e.id || e.className)`)
+	for _, part := range shown {
+		if !slices.Contains([]string{"player-frame", "race", "minimap", "link-status", "zone-banner", "help", "open-menu", "open-board"}, part) {
+			t.Errorf("the HUD shows %q, which this realm has no feature for", part)
+		}
+	}
+
+	tab.Click("#start")
+	tab.WaitText("#start", "Start again")
+	for i := range hills {
+		tab.Wait(`document.querySelectorAll('#race .lit').length > %s ||
+			void (tickhold.game.walker.path.length || tickhold.game.walker.walkTo(%s))`, i, hills[i])
+		tab.Screenshot("beacons-" + hills[i].Name)
+	}
+	tab.WaitText("#best", "Your best")
+	tab.Click("#open-board")
+	tab.WaitText("#window-board", "Ada")
+	tab.Screenshot("beacons-board")
+	tab.Do(browsertest.Phone())
+	tab.Click("#open-board")
+	tab.Find("#start")
+	tab.Screenshot("beacons-phone")
+}
