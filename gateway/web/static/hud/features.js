@@ -29,6 +29,7 @@ export const features = [
   needs('progression', import('./levels.js')),
   needs('progression', import('./quests.js')),
   import('./player-menu.js'),
+  needs('groups', import('./groups.js')),
   needs('chat', import('./chat.js')),
   needs('social', import('./social.js')),
   needs('talk', import('./talk.js')),

@@ -36,6 +36,9 @@ export default function minimap(hud) {
       const faction = factionOf(game.catalog, actor.appearance);
       dot(actor, faction ? 4 : 2, faction?.color ?? '#ffe9a0');
     }
+    // Other features add marks. One that is off the map sits at its edge.
+    const near = (/** @type {number} */ value, /** @type {number} */ from) => Math.max(from + 1.5, Math.min(value, from + CELLS - 1.5));
+    game.emit('minimap', /** @type {typeof dot} */ ((at, size, color) => dot({ x: near(at.x, left), y: near(at.y, top) }, size, color)));
     dot(me, 4, '#ffffff');
   });
 
