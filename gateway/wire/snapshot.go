@@ -136,11 +136,17 @@ func (p *Pose) AppendUpdate(dst []byte, x, y, z int32, facing uint8, parts *Part
 
 // AppendSkip appends the record that passes over count unchanged entities.
 func AppendSkip(dst []byte, count int) []byte {
-	if count <= longSkip-firstSkip {
-		return append(dst, byte(firstSkip+count-1))
+	if count <= MaxShortSkip {
+		return append(dst, ShortSkip(count))
 	}
 	return binary.AppendUvarint(append(dst, longSkip), uint64(count))
 }
+
+// MaxShortSkip is the most entities that a skip record of one byte passes over.
+const MaxShortSkip = longSkip - firstSkip
+
+// ShortSkip returns the record that passes over 1 to [MaxShortSkip] entities.
+func ShortSkip(count int) byte { return byte(firstSkip + count - 1) }
 
 // SnapshotWriter assembles one viewer's snapshot, and is reused for the next.
 type SnapshotWriter struct {

@@ -120,10 +120,15 @@ func (x *Index) Near(found []Neighbour, at terrain.Point, radius float32) []Neig
 }
 
 func within(found, candidates []Neighbour, at terrain.Point, radius float32) []Neighbour {
+	count := len(found)
+	found = slices.Grow(found, len(candidates))[:count+len(candidates)]
 	for _, candidate := range candidates {
-		if dx, dy := candidate.X-at.X, candidate.Y-at.Y; dx*dx+dy*dy <= radius*radius {
-			found = append(found, candidate)
+		// Each is written and then kept or not, which needs no branch.
+		dx, dy, kept := candidate.X-at.X, candidate.Y-at.Y, 0
+		if dx*dx+dy*dy <= radius*radius {
+			kept = 1
 		}
+		found[count], count = candidate, count+kept
 	}
-	return found
+	return found[:count]
 }

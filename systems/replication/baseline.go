@@ -1,6 +1,7 @@
 package replication
 
 import (
+	"slices"
 	"unsafe"
 
 	"github.com/tickhold/tickhold/configs/terrain"
@@ -16,7 +17,6 @@ type hotSlot struct {
 	mark    uint32 // scratch for choosing one view
 	from    uint32 // its update is updates[from:from+size]
 	size    uint32
-	first   byte // of that update, which is often all of it
 	recheck bool // it has jumped or may be hidden, so its viewers must look again
 }
 
@@ -93,6 +93,7 @@ func (r *replicator) scan() {
 	r.index.Reset()
 	r.positions.Position.Each(r.m, r.scanOne)
 	r.index.Build(r.m)
+	r.updates = slices.Grow(r.updates, shortUpdate)
 }
 
 func (r *replicator) scanOne(e ecs.Entity, position *positions.Position) {
@@ -121,7 +122,7 @@ func (r *replicator) scanOne(e ecs.Entity, position *positions.Position) {
 	r.updates = cold.pose.AppendUpdate(r.updates,
 		wire.Quantize(position.X), wire.Quantize(position.Y), wire.Quantize(position.Z), position.Facing, &r.parts)
 	if len(r.updates) > from {
-		hot.from, hot.size, hot.first = uint32(from), uint32(len(r.updates)-from), r.updates[from]
+		hot.from, hot.size = uint32(from), uint32(len(r.updates)-from)
 	}
 }
 

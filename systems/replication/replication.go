@@ -52,6 +52,7 @@ type replicator struct {
 	packed          []byte
 	near            []positions.Neighbour
 	candidates      []candidate
+	changes         []change
 }
 
 // Install adds the seam to the rules.

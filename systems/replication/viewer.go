@@ -99,10 +99,18 @@ func (r *replicator) send(v *viewer, choose bool) {
 	v.fresh, v.sentAt = false, now
 }
 
-// copyUpdates is the hot loop: once for each entity in each view.
+// change is an update that one viewer is owed, and its entity's place in that view.
+type change struct{ place, from, size uint32 }
+
+// shortUpdate is the size of the block that an update is copied as, if it fits.
+const shortUpdate = 32
+
+// copyUpdates is the hot loop: once for each entity in each view. Whether an entity has
+// changed, and by how many bytes, cannot be predicted, so neither pass branches on it.
 func (r *replicator) copyUpdates(v *viewer, chosen bool) {
-	out, slots, sees := r.writer.Updates, r.hot, v.sees
-	kept, unchanged := 0, 0
+	r.changes = slices.Grow(r.changes[:0], len(v.sees))
+	slots, sees, changes := r.hot, v.sees, r.changes[:len(v.sees)]
+	var kept, changed, bytes uint32
 	for i, e := range sees {
 		hot := &slots[e.ID()]
 		if hot.entity != e || hot.scanned != r.flushes || chosen && hot.mark != r.mark || hot.recheck && !r.stillSees(v, e) {
@@ -111,22 +119,38 @@ func (r *replicator) copyUpdates(v *viewer, chosen bool) {
 			r.unsettled = refreshEvery // a full view has room again
 			continue
 		}
-		sees[kept] = e
-		if kept++; hot.size == 0 {
-			unchanged++
-			continue
-		}
-		if unchanged > 0 {
-			out, unchanged = wire.AppendSkip(out, unchanged), 0
-		}
-		if hot.size == 1 {
-			out = append(out, hot.first)
-		} else {
-			out = append(out, r.updates[hot.from:hot.from+hot.size]...)
-		}
+		sees[kept], changes[changed] = e, change{kept, hot.from, hot.size}
+		kept, changed, bytes = kept+1, changed+oneIfAny(hot.size), bytes+hot.size
 	}
-	r.writer.Updates, v.sees = out, sees[:kept]
+	v.sees = sees[:kept]
+	// A skip record is never longer than the run that it passes over.
+	room := int(bytes+kept) + shortUpdate
+	r.writer.Updates = writeChanges(slices.Grow(r.writer.Updates, room)[:room], changes[:changed], r.updates)
 }
+
+// writeChanges fills out from its start. It writes past the end of each record, and reads into the spare room of updates.
+func writeChanges(out []byte, changes []change, updates []byte) []byte {
+	var end, next uint32
+	for _, c := range changes {
+		if gap := c.place - next; gap <= wire.MaxShortSkip {
+			out[end] = wire.ShortSkip(int(gap))
+			end += oneIfAny(gap)
+		} else {
+			end = uint32(len(wire.AppendSkip(out[:end], int(gap))))
+		}
+		if c.size <= shortUpdate {
+			block := [shortUpdate]byte(updates[c.from : c.from+shortUpdate])
+			*(*[shortUpdate]byte)(out[end:]) = block
+		} else {
+			copy(out[end:], updates[c.from:c.from+c.size])
+		}
+		end, next = end+c.size, c.place+1
+	}
+	return out[:end]
+}
+
+// oneIfAny is min(n, 1) with no branch, for n up to 2^31.
+func oneIfAny(n uint32) uint32 { return -n >> 31 }
 
 func (r *replicator) stillSees(v *viewer, e ecs.Entity) bool {
 	distance := r.cold[v.entity.ID()].at.Distance(r.cold[e.ID()].at)
