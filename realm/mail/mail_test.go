@@ -12,6 +12,7 @@ import (
 	"github.com/tickhold/tickhold/ecs"
 	"github.com/tickhold/tickhold/gateway/wire"
 	"github.com/tickhold/tickhold/realm/mail/mailapi"
+	"github.com/tickhold/tickhold/realm/social/socialapi"
 	"github.com/tickhold/tickhold/save"
 	"github.com/tickhold/tickhold/systems/inventory"
 	"github.com/tickhold/tickhold/systems/inventory/inventoryapi"
@@ -124,6 +125,16 @@ func TestBadLettersAreRefusedWithNothingTaken(t *testing.T) {
 	}
 	r.owns(ada, gold(200), pelts(4))
 	r.Audit()
+}
+
+func TestAnIgnoredPlayerCannotSendMail(t *testing.T) {
+	r := start(t, "")
+	ada, bob := r.Join("Ada"), r.Join("Bob")
+	bob.Send(socialapi.IgnorePlayer{Name: "Ada"})
+	r.refuses(ada, letter("Bob", gold(1)), "unreachable")
+	bob.Logout()
+	r.refuses(ada, letter("Bob", gold(1)), "unreachable")
+	r.owns(ada, gold(200))
 }
 
 func TestWhatDoesNotFitStaysInItsLetter(t *testing.T) {
