@@ -106,6 +106,9 @@ func TestMailAndOrdersLoseNothingThroughCrashesAndOutages(t *testing.T) {
 				}
 			case 8:
 				r.Store.LoseNextReply()
+				p.Send(drawOrder(t))
+				r.Advance(300 * time.Millisecond)
+				_, _ = r.Store.Commit(t.Context(), nil) // uses up the fault if it is left, so that no login meets it
 			case 9:
 				r.Store.SetAway(true)
 				p.Send(drawOrder(t))
