@@ -18,6 +18,7 @@ import (
 
 func TestEveryFaultIsFoundWithItsLine(t *testing.T) {
 	_, err := testkit.Build(testkit.Options{
+		Config:   smallRealm,
 		Features: testkit.Spine().With(tickhold.Feature{Name: "combat", Map: func(r *ecs.Rules) { combat.Install(r) }}),
 		Files: testkit.DemoWith(map[string]string{"content/combat.toml": `[player]
 attack = "jab"

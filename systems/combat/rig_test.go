@@ -18,6 +18,18 @@ import (
 	"github.com/tickhold/tickhold/testkit"
 )
 
+// smallRealm leaves out the demo's tables for features that these tests do not install.
+const smallRealm = `
+realm.content = "content"
+worlds.vale.map = "content/maps/vale.tmx"
+worlds.coast.map = "content/maps/coast.tmx"
+worlds.highlands.map = "content/maps/highlands.tmx"
+worlds.barrow.map = "content/maps/barrow.tmx"
+factions.hearth.starts = [{ name = "home", world = "vale" }]
+factions.tide.starts = [{ name = "home", world = "vale" }]
+warps.coast.world = "coast"
+`
+
 // round has round figures and no spread. A hare never fights back, and a wolf attacks on sight.
 const round = `
 player = { power = 10, health_regen = 0.1, energy_regen = 0, attack = "attack", bar = ["strike", "bolt", "nova", "thorns", "mend", "vanish"] }
@@ -66,7 +78,7 @@ type arena struct {
 
 func newArena(t testing.TB, rule func(*ecs.Rules), spawns ...layout.Spawn) *arena {
 	files := testkit.DemoWith(map[string]string{"content/combat.toml": round})
-	return build(t, testkit.Options{Files: files, Edit: testkit.Flat(side, spawns...)}, rule)
+	return build(t, testkit.Options{Config: smallRealm, Files: files, Edit: testkit.Flat(side, spawns...)}, rule)
 }
 
 func build(t testing.TB, options testkit.Options, rule func(*ecs.Rules)) *arena {
