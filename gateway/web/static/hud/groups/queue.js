@@ -22,8 +22,6 @@ export function queue(hud, party) {
   /** @returns {Record<string, any>[]} */
   const places = () => /** @type {any} */ (game.catalog)?.matching ?? [];
   const label = () => places().find(({ world }) => world === state.world)?.label ?? state.world;
-  /** @param {string} character */
-  const roleOf = (character) => roles.get(character) ?? 'damage';
 
   connection.on('QueueState', update);
   game.on('enter', () => places().length > 0 && connection.send('QueueLook', {}));
@@ -69,6 +67,10 @@ export function queue(hud, party) {
   function form() {
     const place = places().find(({ world }) => world === chosen) ?? places()[0];
     const wanted = Object.keys(ROLES).filter((role) => place[role] > 0);
+    // Until they are chosen, the roles are ones that fit together.
+    const slots = wanted.flatMap((role) => Array(place[role]).fill(role)).reverse();
+    /** @param {string} character '' for the player */
+    const roleOf = (character) => roles.get(character) ?? slots[party.others.findIndex((other) => other.character === character) + 1] ?? slots[0];
     /** @param {string} character @param {string} name */
     const picker = (character, name) => el('div', { class: 'role-picker', 'data-name': name }, el('span', {}, name),
       wanted.map((role) => button(ROLES[role], () => (roles.set(character, role), draw()), { 'data-role': role, 'aria-pressed': String(role === roleOf(character)) })));
