@@ -1,4 +1,4 @@
 // A game serves its own module in place of this one. docs/library.md says how.
 
-/** Called once, after the built-in features. @type {(hud: import('./ui/hud.js').Hud) => unknown} */
+/** Called once, after the built-in features. @type {(hud: import('./ui/hud.js').Hud) => void} */
 export default () => {};
