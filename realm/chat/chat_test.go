@@ -113,11 +113,12 @@ func TestAHiddenSpeakerIsHeardNearbyOnlyByThoseWhoSeeIt(t *testing.T) {
 
 func TestAnIgnoredAccountIsHiddenEverywhereAndIsNotTold(t *testing.T) {
 	r := start(t, "")
-	pest, ada := r.Join("Pest"), r.Join("Ada")
+	r.Join("Pest")
+	ada := r.Join("Ada")
 	testkit.Must[socialapi.ContactSaved](ada, socialapi.IgnorePlayer{Name: "Pest"})
 	r.Crash()
-	pest, ada = r.Login("Pest"), r.Login("Ada")
-	all := []*testkit.Player{pest, ada, r.Join("Bryn")}
+
+	all := []*testkit.Player{r.Login("Pest"), r.Login("Ada"), r.Join("Bryn")}
 	for i, alt := range []string{"Other", "Second"} {
 		if err := all[i].Select(all[i].Create(alt)); err != nil {
 			t.Fatal(err)

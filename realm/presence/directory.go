@@ -31,6 +31,17 @@ func (f filter) count(words []uint64) int {
 	return len(words) - int(failed)
 }
 
+func (f filter) collect(found, entries []*entry, words []uint64, skip int) []*entry {
+	for i, word := range words {
+		if word&f.mask-f.lowest <= f.span {
+			if skip--; skip < 0 {
+				found = append(found, entries[i])
+			}
+		}
+	}
+	return found
+}
+
 func byNameKey(e *entry, key string) int { return strings.Compare(e.nameKey, key) }
 
 // locate returns where a name is or would go. There must be a block.
@@ -88,15 +99,12 @@ func (d *directory) search(prefix string, f filter, skip, limit int) (found []*e
 		if b == last {
 			end = stop
 		}
-		after := total + f.count(in.traits[start:end])
-		for i := start; after > skip && total < after && len(found) < limit; i++ {
-			if f.count(in.traits[i:i+1]) == 1 {
-				if total++; total > skip {
-					found = append(found, in.entries[i])
-				}
-			}
+		// Only a block that holds some of the page is gone through a second time.
+		passed := f.count(in.traits[start:end])
+		if passed > 0 && total+passed > skip && len(found) < limit {
+			found = f.collect(found, in.entries[start:end], in.traits[start:end], skip-total)
 		}
-		total = after
+		total += passed
 	}
-	return found, total
+	return found[:min(limit, len(found))], total
 }

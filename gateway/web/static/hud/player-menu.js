@@ -61,7 +61,7 @@ export function openPlayerMenu(name, { clientX, clientY }) {
     action.run(player);
   };
   fill(menu, el('h3', {}, name),
-    actions.filter(({ when }) => !when || when(player)).map((action) => button(action.label, () => choose(action), { class: 'quiet', role: 'menuitem' })));
+    actions.filter(({ when }) => !when || when(player)).map((action) => button(action.label, () => choose(action), { class: 'quiet', role: 'menuitem', 'data-action': action.label })));
   menu.hidden = false;
   menu.style.left = `${Math.max(8, Math.min(clientX + 16, innerWidth - menu.offsetWidth - 8))}px`;
   menu.style.top = `${Math.max(8, Math.min(clientY + 8, innerHeight - menu.offsetHeight - 8))}px`;
