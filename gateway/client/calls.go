@@ -55,6 +55,7 @@ func (c *Client) Delete(ctx context.Context, id string) error {
 }
 
 // Select puts a character in the world and waits until it has been placed.
+// On a full server it waits in the login queue; see [State.Queue].
 // Load the asset that Scene names, and then call [Client.Ready].
 func (c *Client) Select(ctx context.Context, id string) (wire.EnterWorld, error) {
 	return c.travel(ctx, wire.SelectCharacter{ID: id})
@@ -67,7 +68,7 @@ func (c *Client) Warp(ctx context.Context, name string) (wire.EnterWorld, error)
 
 func (c *Client) travel(ctx context.Context, message wire.Message) (wire.EnterWorld, error) {
 	var arrived wire.EnterWorld
-	_, err := c.request(ctx, message, func(frame wire.Frame) bool {
+	_, err := c.request(ctx, message, true, func(frame wire.Frame) bool {
 		s := c.state
 		if frame.Op != opOf[wire.Place]() || s.World == nil || s.Place.Cause != wire.PlaceArrived && s.Place.Cause != wire.PlaceTeleported {
 			return false
@@ -158,7 +159,7 @@ func (c *Client) Ping(ctx context.Context) (roundTrip, offset time.Duration, err
 		ping.Sent = c.lastPing
 	})
 	sent := time.Now()
-	body, err := c.request(ctx, ping, func(frame wire.Frame) bool {
+	body, err := c.request(ctx, ping, false, func(frame wire.Frame) bool {
 		pong, ok := As[wire.Pong](frame)
 		return ok && pong.Sent == ping.Sent
 	})

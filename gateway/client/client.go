@@ -29,6 +29,8 @@ type Options struct {
 	Header http.Header // added to the WebSocket handshake
 	// NoResume makes a dropped connection end the client.
 	NoResume bool
+	// NoFollow makes a [wire.ServerChange] end the client, which otherwise goes to that node.
+	NoFollow bool
 	// SelfOnly is as in [State].
 	SelfOnly bool
 	// Silence is how long the server may be silent before the client pings it,
@@ -39,18 +41,20 @@ type Options struct {
 	OnSnapshot func(*State)
 }
 
-// Client is one session with a server. It is safe for concurrent use.
+// Client is one session with a realm. It is safe for concurrent use.
 type Client struct {
-	address *url.URL
 	options Options
 	life    context.Context
 	end     context.CancelCauseFunc
 	reader  sync.WaitGroup
 
 	mu            sync.Mutex
+	address       *url.URL
 	state         *State
 	transport     *transport
-	online        bool // false from a drop until the session has been resumed
+	online        bool               // false from a drop until the session has been resumed
+	change        *wire.ServerChange // has come, and is yet to be followed
+	following     *wire.ServerChange // from a change until the new node has placed, queued or refused the character
 	out           []byte
 	requests      []*request
 	watchers      []*watcher
@@ -148,7 +152,7 @@ func without[T comparable](list []T, item T) []T {
 	return slices.DeleteFunc(list, func(other T) bool { return other == item })
 }
 
-// Send sends a message and awaits no answer. While the client is resuming it fails with [ErrInterrupted].
+// Send sends a message and awaits no answer. While the client is resuming or changing nodes it fails with [ErrInterrupted].
 func (c *Client) Send(message wire.Message) error {
 	return c.Update(func(s *State) error { return s.Send(message) })
 }

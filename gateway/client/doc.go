@@ -2,7 +2,8 @@
 //
 // [Dial] returns a [Client], whose calls block until the server has answered.
 // A refusal comes back as a [wire.Refused] error, and the end of the session as
-// a [wire.Closed]. After a dropped connection the client resumes by itself.
+// a [wire.Closed]. After a dropped connection the client resumes by itself,
+// and it follows its character to another node.
 //
 //   - Log in with [Client.GuestLogin], [Client.PasswordLogin] or [Client.Register].
 //   - Enter the world with [Client.Select] and [Client.Ready], and walk with [Client.Move].

@@ -25,38 +25,47 @@ const (
 func (c *Client) run(t *transport) {
 	var giveUp time.Time
 	var retry time.Duration
-	for {
+	for t != nil {
 		err := fmt.Errorf("%w: %w", ErrInterrupted, c.readAll(t))
-		login, wasOnline := c.goOffline()
-		if login.ResumeToken == "" || c.options.NoResume {
+		var login wire.LoggedIn
+		var change, following *wire.ServerChange
+		var wasOnline bool
+		c.Read(func(s *State) {
+			login, change, following, wasOnline = s.Login, c.change, c.following, c.online
+			c.change, c.following, c.online = nil, change, false
+		})
+		switch {
+		case change != nil:
+			t = c.follow(change)
+			continue
+		case following != nil && login.ResumeToken == "":
+			c.end(followFailed(following, err))
+		case login.ResumeToken == "" || c.options.NoResume:
 			c.end(err)
 		}
-		c.interrupt()
-		if wasOnline {
+		c.interrupt(func(*request) bool { return true })
+		if wasOnline || following != nil {
 			giveUp, retry = time.Now().Add(time.Duration(login.GraceMillis)*time.Millisecond+beyondGrace), firstRetry
 		}
 		ctx, cancel := context.WithDeadline(c.life, giveUp)
 		t = c.redial(ctx, &retry)
-		cancel()
-		if t == nil {
+		if cancel(); t == nil {
 			c.end(err)
-			return
+		} else {
+			c.greet(t, wire.Resume{Token: login.ResumeToken})
 		}
-		c.Read(func(s *State) {
-			c.transport, c.out = t, nil
-			s.Reconnect()
-			_ = s.Send(wire.Hello{Protocol: wire.Protocol}) // these two always encode
-			_ = s.Send(wire.Resume{Token: login.ResumeToken})
-		})
-		_ = c.flush() // a failed write ends the next read
 	}
 }
 
-func (c *Client) goOffline() (login wire.LoggedIn, wasOnline bool) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	wasOnline, c.online = c.online, false
-	return c.state.Login, wasOnline
+// greet carries the session on over a new connection.
+func (c *Client) greet(t *transport, login wire.Message) {
+	c.Read(func(s *State) {
+		c.transport, c.out = t, nil
+		s.Reconnect()
+		_ = s.Send(wire.Hello{Protocol: wire.Protocol}) // these two always encode
+		_ = s.Send(login)
+	})
+	_ = c.flush() // a failed write ends the next read
 }
 
 // redial waits a random part of each pause, so that clients which dropped together do not return together.
@@ -105,6 +114,10 @@ func (c *Client) receive(data []byte) (answered bool) {
 	if err := c.state.Receive(data); err != nil {
 		c.end(fmt.Errorf("the server broke the protocol: %w", err))
 	}
+	if c.change != nil {
+		c.state.Closed = nil
+		_ = c.transport.conn.Close() // this node has no more to say
+	}
 	c.watchers = slices.DeleteFunc(c.watchers, func(w *watcher) bool {
 		holds := w.holds(c.state)
 		if holds {
@@ -112,8 +125,11 @@ func (c *Client) receive(data []byte) (answered bool) {
 		}
 		return holds
 	})
-	if c.state.Closed != nil {
-		c.end(*c.state.Closed)
+	switch closed := c.state.Closed; {
+	case closed != nil && c.following != nil:
+		c.end(followFailed(c.following, *closed))
+	case closed != nil:
+		c.end(*closed)
 	}
 	return len(c.out) > 0
 }
@@ -122,16 +138,24 @@ func (c *Client) handle(frame wire.Frame) {
 	switch frame.Op {
 	case opOf[wire.LoggedIn](), opOf[wire.WorldLogout]():
 		// In the world it waits for the Place: a move that follows lost ones could be corrected.
-		if c.state.World == nil {
+		if c.state.World == nil && c.following == nil {
 			c.online, c.readyIn = true, nil
 		}
+	case opOf[wire.ServerChange]():
+		if change, ok := As[wire.ServerChange](frame); ok && !c.options.NoFollow {
+			c.change, c.online, c.readyIn = &change, false, nil
+		}
+	case opOf[wire.LoginQueue]():
+		c.online, c.following = true, nil
 	case opOf[wire.Place]():
-		if c.online = true; c.state.Place.Cause == wire.PlaceArrived {
+		if c.online, c.following = true, nil; c.state.Place.Cause == wire.PlaceArrived {
 			c.retakeControl()
 		}
 	case opOf[wire.Refused]():
 		if refused, _ := As[wire.Refused](frame); !c.online && refused.Request == opOf[wire.Resume]() {
 			c.resumeRefused(refused)
+		} else if c.following != nil {
+			c.followRefused(refused)
 		}
 	}
 	c.answer(frame)

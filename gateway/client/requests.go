@@ -2,6 +2,7 @@ package client
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -22,6 +23,7 @@ var ErrTooManyRequests = errors.New("too many requests await their answers")
 type request struct {
 	op         wire.Opcode
 	answeredBy func(wire.Frame) bool
+	travels    bool      // an arrival answers it, on whichever node
 	forgetAt   time.Time // zero while the caller waits
 
 	done  chan struct{}
@@ -33,15 +35,15 @@ type request struct {
 // message's refusal as a [wire.Refused] error. Answers go to requests in the
 // order that they were made. While the client is resuming, it waits to send.
 func Request[R wire.Message](ctx context.Context, c *Client, message wire.Message) (reply R, err error) {
-	body, err := c.request(ctx, message, func(frame wire.Frame) bool { return frame.Op == opOf[R]() })
+	body, err := c.request(ctx, message, opOf[R]() == opOf[wire.EnterWorld](), func(frame wire.Frame) bool { return frame.Op == opOf[R]() })
 	if err != nil {
 		return reply, err
 	}
 	return decode[R](body)
 }
 
-func (c *Client) request(ctx context.Context, message wire.Message, answeredBy func(wire.Frame) bool) ([]byte, error) {
-	r := &request{op: message.Spec().Op, answeredBy: answeredBy, done: make(chan struct{})}
+func (c *Client) request(ctx context.Context, message wire.Message, travels bool, answeredBy func(wire.Frame) bool) ([]byte, error) {
+	r := &request{op: message.Spec().Op, answeredBy: answeredBy, travels: travels, done: make(chan struct{})}
 	var err error
 	if waited := c.whenOnline(ctx, func(s *State) {
 		if c.forgetAbandoned(); len(c.requests) >= maxRequests {
@@ -96,14 +98,17 @@ func (c *Client) answer(frame wire.Frame) {
 }
 
 // interrupt fails the requests whose answers went down with a connection.
-func (c *Client) interrupt() {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	for _, r := range c.requests {
-		if r.err = c.Err(); r.err == nil {
-			r.err = ErrInterrupted
+func (c *Client) interrupt(lost func(*request) bool) {
+	c.Read(func(*State) { c.fail(cmp.Or(c.Err(), ErrInterrupted), lost) })
+}
+
+func (c *Client) fail(err error, chosen func(*request) bool) {
+	c.requests = slices.DeleteFunc(c.requests, func(r *request) bool {
+		if !chosen(r) {
+			return false
 		}
+		r.err = err
 		close(r.done)
-	}
-	c.requests = nil
+		return true
+	})
 }

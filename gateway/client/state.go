@@ -13,7 +13,7 @@ type State struct {
 	Welcome wire.Welcome
 	Schema  wire.Schema
 	Login   wire.LoggedIn    // zero before login
-	World   *wire.EnterWorld // nil in the lobby
+	World   *wire.EnterWorld // nil in the lobby and between nodes
 	View    wire.View
 	Closed  *wire.Closed // set once the server has ended the session
 	// Place is the latest that the server sent, and Placed says whether one has come since World did.
@@ -21,6 +21,11 @@ type State struct {
 	Placed bool
 	// Corrections counts the moves that the server refused.
 	Corrections int
+	// Queue is the place in a login queue, and nil outside one.
+	Queue *wire.LoginQueue
+	// ServerChanges counts the character's moves from one server to another, on the same node or not.
+	// NodeChanges counts every [wire.ServerChange], those at a select too.
+	ServerChanges, NodeChanges int
 	// SelfOnly makes snapshots nearly free, for a load of thousands of clients. The view then
 	// holds only the client's own entity, as it entered, with its owner-only components kept
 	// up to date. Set it before entering the world.
@@ -34,6 +39,7 @@ type State struct {
 
 	send                  func([]byte)
 	x, y                  int32
+	server                string // the one that the character was last on, since its select
 	partial, out, skimmed []byte
 }
 
@@ -151,8 +157,24 @@ func (s *State) note(frame wire.Frame) (err error) {
 	case opOf[wire.EnterWorld]():
 		s.changeWorld(new(wire.EnterWorld))
 		err = wire.Decode(frame.Body, s.World)
+		if s.server != "" && s.server != s.World.Server {
+			s.ServerChanges++
+		}
+		s.server = s.World.Server
 	case opOf[wire.WorldLogout]():
 		s.changeWorld(nil)
+		s.server = ""
+	case opOf[wire.ServerChange]():
+		s.changeWorld(nil)
+		s.Login.ResumeToken = "" // that session is over
+		s.NodeChanges++
+	case opOf[wire.LoginQueue]():
+		s.Queue = new(wire.LoginQueue)
+		err = wire.Decode(frame.Body, s.Queue)
+	case opOf[wire.Refused]():
+		if refused, _ := As[wire.Refused](frame); refused.Request == opOf[wire.SelectCharacter]() {
+			s.Queue = nil
+		}
 	case opOf[wire.Place]():
 		s.Place, err = decode[wire.Place](frame.Body)
 		s.Placed, s.x, s.y = true, s.Place.X, s.Place.Y
@@ -171,6 +193,6 @@ func (s *State) note(frame wire.Frame) (err error) {
 }
 
 func (s *State) changeWorld(world *wire.EnterWorld) {
-	s.World, s.Placed = world, false
+	s.World, s.Placed, s.Queue = world, false, nil
 	s.View.Clear()
 }

@@ -14,6 +14,12 @@ import (
 // features, until the test ends. Unless the TOML sets store.data, it saves to a temporary folder.
 func Start(t testing.TB, toml string, extra ...tickhold.Feature) *tickhold.Node {
 	t.Helper()
+	return StartServers(t, toml, nil, extra...)
+}
+
+// StartServers is [Start] for a node that hosts only some of the realm's servers.
+func StartServers(t testing.TB, toml string, servers []string, extra ...tickhold.Feature) *tickhold.Node {
+	t.Helper()
 	const free = "127.0.0.1:0"
 	flags := map[string]string{}
 	for key, value := range map[string]string{
@@ -28,7 +34,7 @@ func Start(t testing.TB, toml string, extra ...tickhold.Feature) *tickhold.Node 
 		t.Fatal(err)
 	}
 	log := slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelWarn}))
-	node, err := tickhold.New(config, tickhold.Options{Features: tickhold.BuiltIn().With(extra...), Log: log})
+	node, err := tickhold.New(config, tickhold.Options{Features: tickhold.BuiltIn().With(extra...), Servers: servers, Log: log})
 	if err == nil {
 		err = node.Start()
 	}

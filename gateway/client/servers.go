@@ -1,0 +1,90 @@
+package client
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"time"
+
+	"github.com/tickhold/tickhold/gateway/wire"
+)
+
+// A node that takes longer than this to accept a connection counts as down.
+const followTimeout = 10 * time.Second
+
+// ErrFollow ends a client that a [wire.ServerChange] could not bring to its
+// node. The character is saved: log in again on any node, and select it.
+var ErrFollow = errors.New("could not follow the character")
+
+// Servers lists the realm's servers with their load.
+func (c *Client) Servers(ctx context.Context) ([]wire.ServerInfo, error) {
+	list, err := Request[wire.ServerList](ctx, c, wire.ListServers{})
+	return list.Servers, err
+}
+
+// SelectOn is [Client.Select] on a server of the caller's choice.
+func (c *Client) SelectOn(ctx context.Context, id, server string) (wire.EnterWorld, error) {
+	return c.travel(ctx, wire.SelectCharacter{ID: id, Server: server})
+}
+
+// LeaveQueue gives up the login queue. The select that waits in it is then refused.
+func (c *Client) LeaveQueue() error { return c.Send(wire.LeaveQueue{}) }
+
+// SwitchServer goes to the same place on another server. Go on as after [Client.Select].
+func (c *Client) SwitchServer(ctx context.Context, server string) (wire.EnterWorld, error) {
+	return c.travel(ctx, wire.SwitchServer{Server: server})
+}
+
+// Address returns the URL of the node that the client is on.
+func (c *Client) Address() (address string) {
+	c.Read(func(*State) { address = c.address.Redacted() })
+	return address
+}
+
+// follow connects to the node that a change names, and logs in there. It ends the client if it cannot.
+func (c *Client) follow(change *wire.ServerChange) *transport {
+	c.interrupt(func(r *request) bool { return !r.travels })
+	ctx, cancel := context.WithTimeout(c.life, followTimeout)
+	defer cancel()
+	var t *transport
+	address, err := addressFor(change, c.address.Scheme == "tcp")
+	if err == nil {
+		t, err = connect(ctx, address, &c.options)
+	}
+	if err != nil {
+		c.end(followFailed(change, err))
+		return nil
+	}
+	c.Read(func(*State) { c.address = address })
+	c.greet(t, wire.ServerChangeAuth{Server: change.Server, Character: change.Character, Codes: change.Codes})
+	return t
+}
+
+func addressFor(change *wire.ServerChange, tcp bool) (*url.URL, error) {
+	switch {
+	case tcp && change.TCPAddress == "":
+		return nil, errors.New("it has no tcp_address")
+	case tcp:
+		return ParseAddress("tcp://" + change.TCPAddress)
+	}
+	address, err := ParseAddress(change.Address)
+	if err == nil && address.Scheme == "tcp" {
+		return nil, fmt.Errorf("%q is not a WebSocket address", change.Address)
+	}
+	return address, err
+}
+
+func followFailed(change *wire.ServerChange, cause error) error {
+	return fmt.Errorf("%w to the server %q: %w", ErrFollow, change.Server, cause)
+}
+
+// followRefused deals with the refusal of the codes, or of the select that they stand for.
+func (c *Client) followRefused(refused wire.Refused) {
+	if c.state.Login.ResumeToken == "" {
+		c.end(followFailed(c.following, refused))
+		return
+	}
+	c.online, c.following = true, nil
+	c.fail(refused, func(r *request) bool { return r.travels })
+}
