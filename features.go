@@ -13,6 +13,8 @@ import (
 	"github.com/tickhold/tickhold/realm/matching"
 	"github.com/tickhold/tickhold/realm/presence"
 	"github.com/tickhold/tickhold/realm/social"
+	"github.com/tickhold/tickhold/realm/storefront"
+	"github.com/tickhold/tickhold/realm/trade"
 	"github.com/tickhold/tickhold/systems/appearance"
 	"github.com/tickhold/tickhold/systems/combat"
 	"github.com/tickhold/tickhold/systems/creatures"
@@ -58,6 +60,8 @@ func BuiltIn() Features {
 		{Name: "matching", Realm: matching.Install},
 		{Name: "mail", Realm: install(mail.Install)},
 		{Name: "market", Realm: install(market.Install)},
+		{Name: "trade", Realm: trade.Install},
+		{Name: "storefront", Realm: install(storefront.Install)},
 	}
 }
 

@@ -122,6 +122,21 @@
 /** @typedef {{items: MarketQuote[], page: number, pages: number}} MarketItems */
 /** @typedef {{item: string, page: number}} MarketBrowse */
 /** @typedef {{item: string, asks: MarketLevel[], bids: MarketLevel[], page: number, pages: number}} MarketBook */
+/** @typedef {{name: string}} TradeRequest */
+/** @typedef {{deal: string, name: string, seconds: number}} TradeInvited */
+/** @typedef {{deal: string, accept: boolean}} TradeAnswer */
+/** @typedef {{value: ItemAmount[]}} TradeOffer */
+/** @typedef {{revision: number}} TradeConfirm */
+/** @typedef {{}} TradeCancel */
+/** @typedef {{}} TradeAck */
+/** @typedef {{deal: string, partner: string, revision: number, mine: ItemAmount[], theirs: ItemAmount[], confirmed: boolean, partner_confirmed: boolean}} TradeState */
+/** @typedef {{deal: string, done: boolean, reason: string}} TradeClosed */
+/** @typedef {{}} StoreLook */
+/** @typedef {{balance: number, reserved: number, claims: StoreClaim[]}} StoreWallet */
+/** @typedef {{id: string, product: string}} StoreBuy */
+/** @typedef {{id: string, service: string}} StoreSpend */
+/** @typedef {{id: string, claim: string}} StoreTake */
+/** @typedef {{id: string, repeat: boolean}} StoreDone */
 /** @typedef {{}} WorldLogout */
 /** @typedef {{zone: number}} ZoneChange */
 /** @typedef {{address: string, tcp_address: string, server: string, character: string, codes: number[]}} ServerChange */
@@ -157,6 +172,7 @@
 /** @typedef {{id: string, terms: MarketPlace, left: number, expires: number}} MarketOrder */
 /** @typedef {{item: string, ask: MarketLevel, bid: MarketLevel}} MarketQuote */
 /** @typedef {{price: number, count: number}} MarketLevel */
+/** @typedef {{id: string, label: string, value: ItemAmount[]}} StoreClaim */
 
 export const OP = {
   Hello: 0x0001,
@@ -281,6 +297,21 @@ export const OP = {
   MarketItems: 0x02a8,
   MarketBrowse: 0x02a9,
   MarketBook: 0x02aa,
+  TradeRequest: 0x0300,
+  TradeInvited: 0x0301,
+  TradeAnswer: 0x0302,
+  TradeOffer: 0x0303,
+  TradeConfirm: 0x0304,
+  TradeCancel: 0x0305,
+  TradeAck: 0x0306,
+  TradeState: 0x0307,
+  TradeClosed: 0x0308,
+  StoreLook: 0x0320,
+  StoreWallet: 0x0321,
+  StoreBuy: 0x0322,
+  StoreSpend: 0x0323,
+  StoreTake: 0x0324,
+  StoreDone: 0x0325,
   WorldLogout: 0x0594,
   ZoneChange: 0x063a,
   ServerChange: 0xb100,

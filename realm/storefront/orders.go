@@ -1,0 +1,186 @@
+package storefront
+
+import (
+	"slices"
+
+	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/realm"
+	"github.com/tickhold/tickhold/realm/storefront/storefrontapi"
+	"github.com/tickhold/tickhold/save"
+	"github.com/tickhold/tickhold/systems/inventory"
+)
+
+var (
+	errNotSold    = wire.Refusal("not_sold", "That is not for sale.")
+	errTooDear    = wire.Refusal("not_enough_currency", "Your account cannot afford that.")
+	errNoClaim    = wire.Refusal("no_such_claim", "That claim has been taken.")
+	errInProgress = wire.Refusal("in_progress", "That request is still being carried out.")
+	errLapsed     = wire.Refusal("order_lapsed", "That could not be carried out. Nothing was charged.")
+)
+
+// order is a request, and the body of all its parcels. It has one of Product, Claim and Spend.
+type order struct {
+	ID      string
+	From    realm.Client
+	Request opcode
+	Price   int64 `json:",omitempty"`
+
+	Product string        `json:",omitempty"`
+	Goods   []save.Amount `json:",omitempty"`
+	Claim   string        `json:",omitempty"`
+	Spend   string        `json:",omitempty"`
+	Detail  string        `json:",omitempty"`
+
+	// Refusal is why the map will not go ahead.
+	Refusal *wire.Refused `json:",omitempty"`
+}
+
+// opcode stands for a client's message, to refuse it by.
+type opcode wire.Opcode
+
+func (op opcode) Spec() wire.Spec { return wire.Spec{Op: wire.Opcode(op)} }
+
+func (o order) receipt() receipt {
+	switch {
+	case o.Claim != "":
+		return receipt{o.ID, "take " + o.Claim}
+	case o.Spend != "":
+		return receipt{o.ID, "spend " + o.Spend + " " + o.Detail}
+	}
+	return receipt{o.ID, "buy " + o.Product}
+}
+
+func (s *Storefront) installOrders() {
+	realm.Handle(s.mod, func(from realm.Client, q storefrontapi.StoreLook) error {
+		return s.wallets.Do(from, q, from.Account, func(w *record) error {
+			if s.mod.Saves.Away() {
+				return wire.ErrStoreAway
+			}
+			w.TellWhenSaved(from, w.Value.shown())
+			return nil
+		})
+	})
+	realm.Handle(s.mod, func(from realm.Client, q storefrontapi.StoreBuy) error {
+		return s.take(order{ID: q.ID, From: from, Request: opcode(q.Spec().Op), Product: q.Product})
+	})
+	realm.Handle(s.mod, func(from realm.Client, q storefrontapi.StoreTake) error {
+		if q.Claim == "" {
+			return errNoClaim
+		}
+		return s.take(order{ID: q.ID, From: from, Request: opcode(q.Spec().Op), Claim: q.Claim})
+	})
+	s.wallets.OnParcel(kindAsk, func(w *record, parcel save.Parcel) {
+		o := save.Unpack[order](parcel)
+		s.mod.Refuse(o.From, o.Request, s.place(w, o))
+	})
+	s.wallets.OnParcel(kindAnswer, func(w *record, parcel save.Parcel) { s.commit(w, save.Unpack[order](parcel)) })
+	s.wallets.OnParcel(save.Returned+kindOffer, s.undo)
+}
+
+func (s *Storefront) take(o order) error {
+	if err := checkID(o.ID); err != nil {
+		return err
+	}
+	return s.wallets.Do(o.From, o.Request, o.From.Account, func(w *record) error { return s.place(w, o) })
+}
+
+// place looks for a repeat first, so that one is recognised even if its product has left the catalog.
+func (s *Storefront) place(w *record, o order) error {
+	switch repeat, err := w.Value.Receipts.has(o.receipt()); {
+	case err != nil:
+		return err
+	case s.mod.Saves.Away():
+		return wire.ErrStoreAway
+	case repeat:
+		w.TellWhenSaved(o.From, storefrontapi.StoreDone{ID: o.ID, Repeat: true})
+		return nil
+	case slices.ContainsFunc(w.Value.Pending, func(r reservation) bool { return r.ID == o.ID }):
+		return errInProgress
+	case o.Refusal != nil:
+		return *o.Refusal
+	case len(w.Value.Pending) >= maxPending:
+		return wire.ErrBusy
+	case o.Claim != "":
+		return s.offerClaim(w, o)
+	case o.Spend != "":
+		return s.offerPrice(w, o)
+	}
+	return s.buy(w, o)
+}
+
+func (s *Storefront) buy(w *record, o order) error {
+	product, sold := s.products[o.Product]
+	switch {
+	case !sold:
+		return errNotSold
+	case !product.Claim:
+		o.Price, o.Goods = product.Price, inventory.FromWire(product.Value)
+		return s.offerPrice(w, o)
+	case product.Price > w.Value.Balance.Count:
+		return errTooDear
+	}
+	if err := s.addClaim(w, product); err != nil {
+		return err
+	}
+	w.Value.add(-product.Price)
+	w.Tally(Currency, 0, product.Price)
+	s.commit(w, o)
+	return nil
+}
+
+func (s *Storefront) offerPrice(w *record, o order) error {
+	if o.Price > w.Value.Balance.Count {
+		return errTooDear
+	}
+	w.Value.add(-o.Price)
+	s.reserve(w, o, []save.Amount{{Of: Currency, Count: o.Price}})
+	return nil
+}
+
+func (s *Storefront) offerClaim(w *record, o order) error {
+	i := w.Value.claimAt(o.Claim)
+	if i < 0 || len(w.Value.Claims[i].Value) == 0 {
+		return errNoClaim
+	}
+	value := w.Value.Claims[i].amounts()
+	w.Value.Claims[i].Value = nil
+	s.reserve(w, o, value)
+	return nil
+}
+
+func (s *Storefront) reserve(w *record, o order, value []save.Amount) {
+	w.Value.Pending = append(w.Value.Pending, reservation{o.ID, o.Price})
+	w.Send(save.Parcel{
+		To: realm.CharacterKey(o.From.Character), Kind: kindOffer, Value: value,
+		Body: save.Pack(o), Deadline: s.mod.Now().Add(offerLasts).Millis(),
+	})
+	s.changed(w)
+}
+
+func (w *wallet) release(id string) {
+	w.Pending = slices.DeleteFunc(w.Pending, func(r reservation) bool { return r.ID == id })
+}
+
+func (s *Storefront) commit(w *record, o order) {
+	w.Value.release(o.ID)
+	w.Value.Claims = slices.DeleteFunc(w.Value.Claims, func(c claim) bool { return c.ID == o.Claim })
+	w.Value.Receipts.add(o.receipt(), maxReceipts)
+	s.changed(w)
+	w.TellWhenSaved(o.From, storefrontapi.StoreDone{ID: o.ID})
+}
+
+// undo leaves no receipt, so the same id can be tried again.
+func (s *Storefront) undo(w *record, parcel save.Parcel) {
+	o := save.Unpack[order](parcel)
+	if w.Value.release(o.ID); o.Claim != "" {
+		w.Value.Claims[w.Value.claimAt(o.Claim)].Value = hold(parcel.Value)
+	} else {
+		w.Value.add(o.Price)
+	}
+	s.changed(w)
+	why := errLapsed
+	if o.Refusal != nil {
+		why = *o.Refusal
+	}
+	w.WhenSaved(func() { s.mod.Refuse(o.From, o.Request, why) })
+}

@@ -1,0 +1,165 @@
+package trade
+
+import (
+	"github.com/tickhold/tickhold/ecs"
+	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/owner"
+	"github.com/tickhold/tickhold/realm/trade/tradeapi"
+	"github.com/tickhold/tickhold/save"
+	"github.com/tickhold/tickhold/systems/inventory"
+)
+
+// Why a deal ends, as both players read it.
+const (
+	gone         = "The trade is off: one of you has left."
+	disconnected = "The trade is off: one of you has lost the connection."
+	dead         = "The trade is off: one of you has died."
+	tooFar       = "The trade is off: you are too far apart."
+	cancelled    = "The trade was cancelled."
+	declined     = "The request to trade was declined."
+	unanswered   = "The request to trade was not answered."
+	timedOut     = "The trade is off: it took too long."
+)
+
+type stage uint8
+
+const (
+	asked   stage = iota // the module has yet to clear the request
+	ignored              // it looks like invited, but the other player was not told
+	invited
+	open
+	sent    // the first half is on its way
+	swapped // too late to cancel: the side that sent waits for the outcome
+)
+
+// floor holds a map's deals.
+type floor struct {
+	// deals has a deal under the player who asked, and once it is open under both.
+	deals       map[ecs.Entity]*deal
+	invitations map[string]*deal
+	// counter numbers requests and revisions, so that a confirmation cannot match a later deal.
+	counter uint64
+}
+
+func (f *floor) next() uint64 {
+	f.counter++
+	return f.counter
+}
+
+func (f *floor) busy(e ecs.Entity) bool { return f.deals[e] != nil && f.deals[e].stage >= open }
+
+type side struct {
+	entity    ecs.Entity
+	name      string
+	value     []save.Amount
+	confirmed bool
+}
+
+type deal struct {
+	id               string
+	serial, revision uint64
+	stage            stage
+	sides            [2]side    // the first one asked
+	lapses           owner.Time // unless it is open
+}
+
+func (d *deal) seenBy(e ecs.Entity) (mine, theirs *side) {
+	if d.sides[0].entity == e {
+		return &d.sides[0], &d.sides[1]
+	}
+	return &d.sides[1], &d.sides[0]
+}
+
+func (d *deal) revise(f *floor) {
+	d.revision, d.sides[0].confirmed, d.sides[1].confirmed = f.next(), false, false
+}
+
+func (d *deal) show(m *ecs.Map) {
+	for _, side := range d.sides {
+		mine, theirs := d.seenBy(side.entity)
+		tell(m, side.entity, tradeapi.TradeState{
+			Deal: d.id, Partner: theirs.name, Revision: d.revision,
+			Mine: inventory.ToWire(mine.value), Theirs: inventory.ToWire(theirs.value),
+			Confirmed: mine.confirmed, PartnerConfirmed: theirs.confirmed,
+		})
+	}
+}
+
+func tell(m *ecs.Map, e ecs.Entity, message wire.Message) {
+	if p := m.PlayerOf(e); p != nil {
+		p.Send(message)
+	}
+}
+
+// end forgets a deal, and tells those who know of it.
+func (s *seam) end(m *ecs.Map, d *deal, reason string) {
+	f := s.floor.Of(m)
+	delete(f.invitations, d.id)
+	for _, side := range d.sides {
+		seated := f.deals[side.entity] == d
+		if seated {
+			delete(f.deals, side.entity)
+		}
+		switch p := m.PlayerOf(side.entity); {
+		case p == nil:
+		case seated && d.stage == asked:
+			p.Session.Refuse(tradeapi.TradeRequest{}.Spec().Op, wire.Refusal("trade_off", reason))
+		case seated || d.stage == invited:
+			p.Send(tradeapi.TradeClosed{Deal: d.id, Reason: reason})
+		}
+	}
+}
+
+// interrupt ends a player's deal, if it has one that can still be stopped.
+func (s *seam) interrupt(m *ecs.Map, e ecs.Entity, reason string) {
+	if d := s.floor.Of(m).deals[e]; d != nil && d.stage != swapped {
+		s.end(m, d, reason)
+	}
+}
+
+// obstacle says why a deal cannot go on, or returns "".
+func (s *seam) obstacle(m *ecs.Map, d *deal) string {
+	for i := range d.sides {
+		switch p := m.PlayerOf(d.sides[i].entity); {
+		case p == nil || p.Leaving():
+			return gone
+		case !p.Session.Connected():
+			return disconnected
+		case s.talk.Dead(m, p.Entity):
+			return dead
+		}
+	}
+	switch late := m.Now() >= d.lapses; {
+	case !s.near(m, d.sides[0].entity, d.sides[1].entity):
+		return tooFar
+	case late && d.stage < open:
+		return unanswered
+	case late && d.stage == sent:
+		return timedOut
+	}
+	return ""
+}
+
+func (s *seam) near(m *ecs.Map, a, b ecs.Entity) bool {
+	return s.positions.Position.Get(m, a).Distance(s.positions.Position.Get(m, b).Point) <= s.Range
+}
+
+// standing returns a deal if it can go on. If it cannot, it is ended.
+func (s *seam) standing(m *ecs.Map, d *deal) *deal {
+	if d == nil || d.stage == swapped {
+		return d
+	}
+	if reason := s.obstacle(m, d); reason != "" {
+		s.end(m, d, reason)
+		return nil
+	}
+	return d
+}
+
+func (s *seam) dealOf(m *ecs.Map, e ecs.Entity) *deal { return s.standing(m, s.floor.Of(m).deals[e]) }
+
+func (s *seam) keepWatch(m *ecs.Map, asker ecs.Entity, serial uint64) {
+	if d := s.dealOf(m, asker); d != nil && d.serial == serial && d.stage != swapped {
+		s.watch.After(m, asker, watchEvery, serial)
+	}
+}

@@ -1,0 +1,149 @@
+package trade
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/tickhold/tickhold/ecs"
+	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/realm/names"
+	"github.com/tickhold/tickhold/realm/trade/tradeapi"
+	"github.com/tickhold/tickhold/systems/inventory"
+)
+
+var (
+	errNobody      = wire.Refusal("nobody_near", "Nobody of that name is near enough to trade.")
+	errSelf        = wire.Refusal("trade_with_self", "You cannot trade with yourself.")
+	errTrading     = wire.Refusal("already_trading", "You are already trading.")
+	errPartnerBusy = wire.Refusal("partner_busy", "That player is already trading.")
+	errLapsed      = wire.Refusal("no_trade_request", "That request to trade no longer stands.")
+	errNoTrade     = wire.Refusal("not_trading", "You are not trading.")
+	errUnderWay    = wire.Refusal("trade_under_way", "The trade is being carried out.")
+	errTooMany     = wire.Refusal("too_many_entries", fmt.Sprintf("You can offer at most %d things at once.", tradeapi.MaxEntries))
+)
+
+func (s *seam) nearby(m *ecs.Map, p *ecs.Player, name string) *ecs.Player {
+	key := names.Key(strings.TrimSpace(name))
+	for _, other := range m.Players() {
+		if s.near(m, p.Entity, other.Entity) && names.Key(other.Identity().Name) == key && !m.Hidden(p.Entity, other.Entity) {
+			return other
+		}
+	}
+	return nil
+}
+
+func (s *seam) request(m *ecs.Map, p *ecs.Player, request *tradeapi.TradeRequest) error {
+	f, other := s.floor.Of(m), s.nearby(m, p, request.Name)
+	switch {
+	case f.busy(p.Entity):
+		return errTrading
+	case other == nil:
+		return errNobody
+	case other == p:
+		return errSelf
+	case f.busy(other.Entity):
+		return errPartnerBusy
+	}
+	if theirs := s.dealOf(m, other.Entity); theirs != nil && theirs.stage == invited && theirs.sides[1].entity == p.Entity {
+		s.accept(m, p, theirs)
+		return nil
+	}
+	d := &deal{
+		serial: f.next(), lapses: m.Now().Add(s.RequestTimeout.Duration),
+		sides: [2]side{{entity: p.Entity, name: p.Identity().Name}, {entity: other.Entity, name: other.Identity().Name}},
+	}
+	if reason := s.obstacle(m, d); reason != "" {
+		return wire.Refusal("trade_off", reason)
+	}
+	s.interrupt(m, p.Entity, cancelled)
+	f.deals[p.Entity] = d
+	s.watch.After(m, p.Entity, watchEvery, d.serial)
+	m.Post(approach{p.Client(), other.Identity().Account, d.serial})
+	return nil
+}
+
+// invite treats an ignored player's request as one that nobody answers, so that it learns nothing.
+func (s *seam) invite(m *ecs.Map, p *ecs.Player, verdict cleared) {
+	d := s.dealOf(m, p.Entity)
+	if d == nil || d.stage != asked || d.serial != verdict.Serial {
+		return
+	}
+	d.id, d.stage = verdict.Deal, ignored
+	p.Send(tradeapi.TradeAck{})
+	if !verdict.Ignored {
+		d.stage, s.floor.Of(m).invitations[d.id] = invited, d
+		tell(m, d.sides[1].entity, tradeapi.TradeInvited{Deal: d.id, Name: d.sides[0].name, Seconds: int(d.lapses.Sub(m.Now()).Round(time.Second).Seconds())})
+	}
+}
+
+func (s *seam) answer(m *ecs.Map, p *ecs.Player, answer *tradeapi.TradeAnswer) error {
+	f := s.floor.Of(m)
+	switch d := s.standing(m, f.invitations[answer.Deal]); {
+	case d == nil || d.sides[1].entity != p.Entity:
+		return errLapsed
+	case !answer.Accept:
+		s.end(m, d, declined)
+		p.Send(tradeapi.TradeAck{})
+	case f.busy(p.Entity):
+		return errTrading
+	default:
+		s.accept(m, p, d)
+	}
+	return nil
+}
+
+func (s *seam) accept(m *ecs.Map, p *ecs.Player, d *deal) {
+	f := s.floor.Of(m)
+	s.interrupt(m, p.Entity, cancelled) // a request of its own
+	delete(f.invitations, d.id)
+	d.stage, f.deals[p.Entity] = open, d
+	d.revise(f)
+	d.show(m)
+	p.Send(tradeapi.TradeAck{})
+}
+
+// openDeal returns the deal whose terms a player may change or confirm.
+func (s *seam) openDeal(m *ecs.Map, p *ecs.Player) (*deal, error) {
+	switch d := s.dealOf(m, p.Entity); {
+	case d == nil || d.stage < open:
+		return nil, errNoTrade
+	case d.stage > open:
+		return nil, errUnderWay
+	default:
+		return d, nil
+	}
+}
+
+func (s *seam) offer(m *ecs.Map, p *ecs.Player, offer *tradeapi.TradeOffer) error {
+	d, err := s.openDeal(m, p)
+	if err != nil {
+		return err
+	}
+	if len(offer.Value) > tradeapi.MaxEntries {
+		return errTooMany
+	}
+	value := inventory.FromWire(offer.Value)
+	if err := s.inventory.Fits(p, value, nil); err != nil {
+		return err
+	}
+	mine, _ := d.seenBy(p.Entity)
+	mine.value = value
+	d.revise(s.floor.Of(m))
+	d.show(m)
+	p.Send(tradeapi.TradeAck{})
+	return nil
+}
+
+func (s *seam) cancel(m *ecs.Map, p *ecs.Player, _ *tradeapi.TradeCancel) error {
+	switch d := s.floor.Of(m).deals[p.Entity]; {
+	case d == nil:
+		return errNoTrade
+	case d.stage == swapped:
+		return errUnderWay
+	default:
+		s.end(m, d, cancelled)
+		p.Send(tradeapi.TradeAck{})
+		return nil
+	}
+}

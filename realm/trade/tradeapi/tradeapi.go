@@ -1,0 +1,110 @@
+// Package tradeapi holds the messages of trade, and the Go client's calls for it.
+//
+// Subscribe to [TradeInvited], [TradeState] and [TradeClosed] before the first call.
+package tradeapi
+
+import (
+	"context"
+
+	"github.com/tickhold/tickhold/gateway/client"
+	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/systems/inventory/inventoryapi"
+)
+
+// MaxEntries is how many amounts one side may offer. Gold counts as one.
+const MaxEntries = 8
+
+// TradeRequest asks a nearby player to trade, and withdraws any earlier request. It is answered by TradeAck.
+type TradeRequest struct {
+	Name string `json:"name"`
+}
+
+// TradeInvited is another player's request. A TradeState or a TradeClosed with the same deal ends it.
+type TradeInvited struct {
+	Deal    string `json:"deal"`
+	Name    string `json:"name"`
+	Seconds int    `json:"seconds"` // until it lapses
+}
+
+// TradeAnswer accepts or declines a request. It is answered by TradeAck.
+type TradeAnswer struct {
+	Deal   string `json:"deal"`
+	Accept bool   `json:"accept"`
+}
+
+// TradeOffer replaces the player's half, and clears both confirmations. It is answered by TradeAck.
+type TradeOffer struct {
+	Value []inventoryapi.ItemAmount `json:"value"`
+}
+
+// TradeConfirm agrees to both halves as one revision had them. It is answered by TradeAck.
+type TradeConfirm struct {
+	Revision uint64 `json:"revision"`
+}
+
+// TradeCancel ends the trade, or withdraws the request. It is answered by TradeAck.
+type TradeCancel struct{}
+
+// TradeAck says that a request was taken. Only TradeClosed says that value has moved.
+type TradeAck struct{}
+
+// TradeState is an open trade. Both players get one after every change.
+type TradeState struct {
+	Deal             string                    `json:"deal"`
+	Partner          string                    `json:"partner"` // a name
+	Revision         uint64                    `json:"revision"`
+	Mine             []inventoryapi.ItemAmount `json:"mine"`
+	Theirs           []inventoryapi.ItemAmount `json:"theirs"`
+	Confirmed        bool                      `json:"confirmed"`
+	PartnerConfirmed bool                      `json:"partner_confirmed"`
+}
+
+// TradeClosed ends a trade or a request.
+type TradeClosed struct {
+	Deal string `json:"deal"`
+	// Done says that the exchange is stored. Otherwise each player keeps its half, or gets it back.
+	Done   bool   `json:"done"`
+	Reason string `json:"reason"` // for the player
+}
+
+func request(op wire.Opcode) wire.Spec { return wire.Spec{Op: op, Tag: wire.World} }
+
+func (TradeRequest) Spec() wire.Spec {
+	return wire.Spec{Op: 0x0300, Tag: wire.World, Rate: 1, Burst: 10}
+}
+func (TradeInvited) Spec() wire.Spec { return wire.Spec{Op: 0x0301} }
+func (TradeAnswer) Spec() wire.Spec  { return request(0x0302) }
+func (TradeOffer) Spec() wire.Spec   { return wire.Spec{Op: 0x0303, Tag: wire.World, MaxSize: 4096} }
+func (TradeConfirm) Spec() wire.Spec { return request(0x0304) }
+func (TradeCancel) Spec() wire.Spec  { return request(0x0305) }
+func (TradeAck) Spec() wire.Spec     { return wire.Spec{Op: 0x0306} }
+func (TradeState) Spec() wire.Spec   { return wire.Spec{Op: 0x0307} }
+func (TradeClosed) Spec() wire.Spec  { return wire.Spec{Op: 0x0308} }
+
+func ask(ctx context.Context, c *client.Client, message wire.Message) error {
+	_, err := client.Request[TradeAck](ctx, c, message)
+	return err
+}
+
+// Request asks a nearby player to trade.
+func Request(ctx context.Context, c *client.Client, name string) error {
+	return ask(ctx, c, TradeRequest{Name: name})
+}
+
+// Answer accepts or declines the request of a [TradeInvited].
+func Answer(ctx context.Context, c *client.Client, deal string, accept bool) error {
+	return ask(ctx, c, TradeAnswer{Deal: deal, Accept: accept})
+}
+
+// Offer replaces the player's half.
+func Offer(ctx context.Context, c *client.Client, value ...inventoryapi.ItemAmount) error {
+	return ask(ctx, c, TradeOffer{Value: value})
+}
+
+// Confirm agrees to the revision of a [TradeState].
+func Confirm(ctx context.Context, c *client.Client, revision uint64) error {
+	return ask(ctx, c, TradeConfirm{Revision: revision})
+}
+
+// Cancel ends the trade, or withdraws the request.
+func Cancel(ctx context.Context, c *client.Client) error { return ask(ctx, c, TradeCancel{}) }
