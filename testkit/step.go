@@ -20,6 +20,16 @@ func (r *Realm) Step() bool {
 	return slices.ContainsFunc(r.schedulers(), (*owner.Scheduler).RunNext) || r.deliver()
 }
 
+// Steps is [Realm.Step] a number of times. Whenever nothing is due, it first moves the clock to the next deadline.
+func (r *Realm) Steps(count int) {
+	for ; count > 0; count-- {
+		if !r.Step() {
+			r.moveClock(r.nextCheck)
+			r.Step()
+		}
+	}
+}
+
 // Settle runs all that is due, without moving the clock.
 func (r *Realm) Settle() {
 	for r.Step() {
@@ -46,8 +56,13 @@ func (r *Realm) Until(what string, holds func() bool) {
 	}
 }
 
-// stepTo moves the clock to the next deadline, or to end if that is sooner.
 func (r *Realm) stepTo(end owner.Time) {
+	r.moveClock(end)
+	r.Settle()
+}
+
+// moveClock moves it to the next deadline, or to end if that is sooner.
+func (r *Realm) moveClock(end owner.Time) {
 	next := min(end, r.nextCheck)
 	for _, scheduler := range r.schedulers() {
 		next = min(next, scheduler.Next())
@@ -62,7 +77,6 @@ func (r *Realm) stepTo(end owner.Time) {
 			}
 		}
 	}
-	r.Settle()
 }
 
 func (r *Realm) deliver() (any bool) {
