@@ -16,3 +16,10 @@ func Index[T any](doc *Document, path string, list []T, nameOf func(T) string) m
 	}
 	return places
 }
+
+// WithDefaults returns a struct as an empty table would fill it.
+func WithDefaults[T any]() *T {
+	value := new(T)
+	setDefaults(target(value))
+	return value
+}

@@ -69,9 +69,7 @@ func (c *Config) readServers() {
 	var tables map[string]Server
 	d := c.Table("servers", &tables)
 	if len(tables) == 0 {
-		var only Server
-		setDefaults(target(&only))
-		tables = map[string]Server{"main": only}
+		tables = map[string]Server{"main": *WithDefaults[Server]()}
 	}
 	c.serverByName = map[string]*Server{}
 	for _, table := range slices.Sorted(maps.Keys(tables)) {

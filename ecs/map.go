@@ -67,6 +67,9 @@ func (h *Host) Prepare(inline bool) {
 		}
 		h.worlds[world] = tools
 	}
+	for _, start := range h.Rules.couriers {
+		start(h)
+	}
 	for _, pool := range h.Rules.pools {
 		pool.Inline = inline
 	}
@@ -201,7 +204,8 @@ func (m *Map) StoreAway() bool { return m.host.StoreAway() }
 // KeepAwake asks for another tick, and for a replication phase after this call.
 func (m *Map) KeepAwake() { m.awake, m.unreplicated = true, true }
 
-// Post sends a message to the realm module that receives its type. It may be lost, so it never carries value.
+// Post sends a message to the realm module that receives its type. It may be lost, so it never
+// carries value. It allocates: see [Courier].
 func (m *Map) Post(message any) {
 	if !m.givenUp.Load() {
 		m.host.Post(message)

@@ -49,7 +49,8 @@ type Rules struct {
 	sections  []anySection
 	parts     []*Part
 	filters   []filter
-	pools     []*owner.Pool
+	couriers []func(*Host)
+	pools  []*owner.Pool
 
 	systems   [PhaseCount][]hook[func(*Map)]
 	restless  bool

@@ -27,6 +27,9 @@ const (
 // NewInbox returns an inbox in which Push fails once limit messages wait.
 func NewInbox[T any](limit int) *Inbox[T] { return &Inbox[T]{limit: limit} }
 
+// Reserve makes room for some messages now. Call it before the inbox is in use.
+func (in *Inbox[T]) Reserve(count int) { in.waiting, in.taken = make([]T, 0, count), make([]T, 0, count) }
+
 // Push sends a message if there is room.
 func (in *Inbox[T]) Push(message T) Receipt { return in.push(message, false) }
 

@@ -100,6 +100,14 @@ func installSeam(r *ecs.Rules) *seam {
 
 func (s *seam) load(r *ecs.Rules) {
 	doc := r.Config.Table("matching", &s.settings)
+	if len(s.Worlds) == 0 {
+		s.Worlds = map[string]*activity{}
+		for _, world := range r.Config.Worlds {
+			if world.Kind == configs.KindInstance && min(world.MaxPlayers, s.groups.MaxSize) >= 3 {
+				s.Worlds[world.Name] = configs.WithDefaults[activity]()
+			}
+		}
+	}
 	listed := []*activity{}
 	for _, name := range slices.Sorted(maps.Keys(s.Worlds)) {
 		a, world, path := s.Worlds[name], r.Config.World(name), "worlds."+name
