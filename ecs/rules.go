@@ -49,8 +49,8 @@ type Rules struct {
 	sections  []anySection
 	parts     []*Part
 	filters   []filter
-	couriers []func(*Host)
-	pools  []*owner.Pool
+	couriers  []func(*Host)
+	pools     []*owner.Pool
 
 	systems   [PhaseCount][]hook[func(*Map)]
 	restless  bool

@@ -28,7 +28,9 @@ const (
 func NewInbox[T any](limit int) *Inbox[T] { return &Inbox[T]{limit: limit} }
 
 // Reserve makes room for some messages now. Call it before the inbox is in use.
-func (in *Inbox[T]) Reserve(count int) { in.waiting, in.taken = make([]T, 0, count), make([]T, 0, count) }
+func (in *Inbox[T]) Reserve(count int) {
+	in.waiting, in.taken = make([]T, 0, count), make([]T, 0, count)
+}
 
 // Push sends a message if there is room.
 func (in *Inbox[T]) Push(message T) Receipt { return in.push(message, false) }

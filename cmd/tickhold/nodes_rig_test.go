@@ -105,21 +105,24 @@ type puppet struct {
 
 func (n *nodes) dial(server string) *puppet {
 	p := &puppet{t: n.t}
-	p.dial(n.servers[server].Addr)
+	if !p.dial(n.servers[server].Addr) {
+		n.t.Fatal(server, "takes no connection")
+	}
 	return p
 }
 
-func (p *puppet) dial(address string) {
-	p.t.Helper()
+func (p *puppet) dial(address string) bool {
 	conn, _, _, err := ws.Dial(p.t.Context(), "ws://"+address+"/ws")
 	if err != nil {
-		p.t.Fatal(err)
+		return false
 	}
 	p.t.Cleanup(func() { conn.Close() })
 	p.conn, p.inbox = conn, nil
 	p.State = client.NewState(func(data []byte) { _ = wsutil.WriteClientBinary(conn, data) })
-	p.OnFrame = func(frame wire.Frame) { p.inbox = append(p.inbox, wire.Frame{Op: frame.Op, Body: slices.Clone(frame.Body)}) }
-	_ = p.Send(wire.Hello{Protocol: wire.Protocol})
+	p.OnFrame = func(frame wire.Frame) {
+		p.inbox = append(p.inbox, wire.Frame{Op: frame.Op, Body: slices.Clone(frame.Body)})
+	}
+	return p.Send(wire.Hello{Protocol: wire.Protocol}) == nil
 }
 
 // until reads until the condition holds, and says whether it did before the connection ended.
@@ -193,19 +196,12 @@ func (p *puppet) travel(request wire.Message) string {
 	p.inbox = nil
 	_ = p.Send(request)
 	var refusal wire.Refused
-	open := p.until(func() bool {
-		for _, frame := range p.inbox {
-			if got, ok := client.As[wire.Refused](frame); ok {
-				refusal = got
-			}
+	open := p.until(func() bool { return latest(p, &refusal) || p.World != before && p.Self() != nil })
+	if change := new(wire.ServerChange); latest(p, change) {
+		if !p.dial(change.Address) {
+			return "closed"
 		}
-		return refusal.Code != "" || p.World != before && p.Self() != nil
-	})
-	for _, frame := range p.inbox {
-		if change, ok := client.As[wire.ServerChange](frame); ok {
-			p.dial(change.Address)
-			return p.travel(authOf(change))
-		}
+		return p.travel(authOf(*change))
 	}
 	if !open {
 		return "closed"
@@ -273,4 +269,14 @@ func (p *puppet) awaitServers(online string) {
 		}
 		return strings.Join(names, " ") == online
 	})
+}
+
+// latest decodes the newest message of a type that has come, and says whether there is one.
+func latest[M wire.Message](p *puppet, into *M) (found bool) {
+	for _, frame := range p.inbox {
+		if message, ok := client.As[M](frame); ok {
+			*into, found = message, true
+		}
+	}
+	return found
 }

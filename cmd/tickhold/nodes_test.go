@@ -8,6 +8,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/tickhold/tickhold/gateway/wire"
 	"github.com/tickhold/tickhold/internal/livetest"
@@ -122,7 +123,7 @@ func codesAndDrops(t *testing.T, n *nodes) {
 
 func killedInTransfer(_ *testing.T, n *nodes) {
 	ada, bob, cy := n.join("east", "Ada"), n.join("west", "Bob"), n.join("west", "Cy")
-	adaStood, bobStood := ada.step(), bob.step()
+	adaStood := ada.step()
 	ask[wire.ServerChange](ada, wire.Warp{Name: "fair"})
 	bob.warp("fair", "")
 	ask[wire.ServerChange](bob, wire.Warp{Name: "farm"})
@@ -135,7 +136,6 @@ func killedInTransfer(_ *testing.T, n *nodes) {
 	n.join("east", "Ada").wantAt("east", "town", adaStood)
 	bob = n.join("east", "Bob")
 	bob.wantAt("east", "farm", startX)
-	_ = bobStood
 }
 
 func pausedNode(t *testing.T, n *nodes) {
@@ -156,7 +156,26 @@ func pausedNode(t *testing.T, n *nodes) {
 func modulesMove(t *testing.T, n *nodes) {
 	ada, bob := n.join("west", "Ada"), n.join("west", "Bob")
 	n.join("east", "Cy")
-	GROUPS
+	_ = ada.Send(groupsapi.GroupInvite{Name: "Bob"})
+	livetest.Eventually(t, "the group", func() bool {
+		_, code := ask[groupsapi.GroupDone](bob, groupsapi.GroupAnswer{From: ada.id, Accept: true})
+		return code == ""
+	})
+	bob.warp("fair", "")
+	n.servers["east"].Kill() // it started first, so it runs the modules
+	// A request that is sent to the dead node is lost, so these do not wait for one answer each.
+	livetest.Eventually(t, "presence and the group to be rebuilt", func() bool {
+		bob.inbox = nil
+		_, _ = bob.Send(presenceapi.WhoSearch{}), bob.Send(groupsapi.GroupLook{})
+		time.Sleep(time.Second)
+		_ = bob.Send(wire.Ping{})
+		var who presenceapi.WhoPage
+		var group groupsapi.GroupState
+		if !bob.until(func() bool { return latest(bob, &wire.Pong{}) }) {
+			t.Fatal("a player on another node was disconnected")
+		}
+		return latest(bob, &who) && who.Total == 2 && latest(bob, &group) && len(group.Members) == 2 && group.Members[0].Online && group.Members[1].Online
+	})
 }
 
 func redisGoesBack(t *testing.T, n *nodes) {

@@ -112,7 +112,9 @@ func (s *Positions) Location(m *ecs.Map, p *ecs.Player) Location {
 }
 
 // Report sends the realm a player's location record, after one of its fields has changed.
-func (s *Positions) Report(m *ecs.Map, p *ecs.Player) { s.relocated.Post(m, Relocated{s.Location(m, p)}) }
+func (s *Positions) Report(m *ecs.Map, p *ecs.Player) {
+	s.relocated.Post(m, Relocated{s.Location(m, p)})
+}
 
 // SetParty sets the player's party, or with "" takes it out of any.
 func (s *Positions) SetParty(m *ecs.Map, p *ecs.Player, party string) {

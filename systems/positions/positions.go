@@ -40,8 +40,8 @@ type Positions struct {
 
 	departure    *ecs.Hook[Departure]
 	location     *ecs.Hook[Location]
-	relocated *ecs.Courier[Relocated]
-	rules    *ecs.Rules
+	relocated    *ecs.Courier[Relocated]
+	rules        *ecs.Rules
 	mover        *ecs.Component[mover]
 	pace         *ecs.Component[pace]
 	speed        *ecs.Component[wire.Speed]
@@ -58,8 +58,8 @@ func Install(r *ecs.Rules) *Positions {
 			Position:    ecs.NewComponent[Position](r),
 			departure:   ecs.NewHook[Departure](r),
 			location:    ecs.NewHook[Location](r),
-			relocated: ecs.NewCourier[Relocated](r),
-			rules: r,
+			relocated:   ecs.NewCourier[Relocated](r),
+			rules:       r,
 			mover:       ecs.NewComponent[mover](r),
 			pace:        ecs.NewComponent[pace](r),
 			speed:       ecs.NewComponent[wire.Speed](r).Replicate(ecs.OwnerOnly),
