@@ -90,7 +90,7 @@ func (s *Storefront) contents(doc *configs.Document, path string, listed product
 	case slots > inventoryapi.BagSlots:
 		doc.Faultf(path+".items", "these fill %d slots, but a bag has %d", slots, inventoryapi.BagSlots)
 	case listed.Gold > s.inventory.GoldCap:
-		doc.Faultf(path+".gold", "this is more than inventory.gold_cap, which is %d", s.inventory.GoldCap)
+		doc.Warnf(path+".gold", "no bag can take this, because inventory.gold_cap is %d", s.inventory.GoldCap)
 	}
 	return value
 }
