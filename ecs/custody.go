@@ -97,6 +97,7 @@ func (m *Map) arrive(a Arrival) {
 	}
 	e := m.Spawn(m.rules.Players)
 	p := &Player{Entity: e, Character: a.Character, Session: a.Session, Stored: a.Stored, on: m, handle: a.Handle}
+	p.normal.Grow()
 	p.index, m.players = len(m.players), append(m.players, p)
 	m.slots[e.ID()].player, m.byCharacter[p.Character] = p, p
 	if !m.restore(p) {
@@ -106,7 +107,7 @@ func (m *Map) arrive(a Arrival) {
 	}
 	// A random first save keeps a crowd that arrived together from saving together.
 	interval := m.rules.Config.Maps.SaveInterval.Duration
-	m.rules.saveTimer.After(m, e, time.Duration(m.Rand.Int64N(int64(interval))), 0)
+	m.saveAfter(e, time.Duration(m.Rand.Int64N(int64(interval))))
 	p.handle.Notify(func(notice save.Notice) { m.control(func() { m.notice(e, notice) }) })
 	m.Post(Arrived{m.ID, p.Character})
 	m.runFor(p, m.rules.announced)

@@ -98,7 +98,7 @@ func NewRules(config *configs.Config) *Rules {
 	r.Identity = NewSection(r, SectionSpec[Identity]{Name: "identity", Version: 1})
 	r.saveTimer = NewTimer(r, "save", func(m *Map, e Entity, _ uint64) {
 		m.PlayerOf(e).SaveSoon()
-		r.saveTimer.After(m, e, r.Config.Maps.SaveInterval.Duration, 0)
+		m.saveAfter(e, r.Config.Maps.SaveInterval.Duration)
 	})
 	return r
 }

@@ -1,9 +1,14 @@
 package ecs
 
 import (
+	"time"
+
 	"github.com/tickhold/tickhold/gateway/wire"
 	"github.com/tickhold/tickhold/save"
 )
+
+// saveBatches is how many times in each save interval the saves that are due are made.
+const saveBatches = 30
 
 // ParcelHandler consumes a parcel: it accepts the value, or sends it on in a new one.
 type ParcelHandler func(m *Map, p *Player, parcel save.Parcel)
@@ -48,6 +53,12 @@ func (p *Player) SaveSoon() {
 		p.dirty = true
 		p.on.dirty = append(p.on.dirty, p.Entity)
 	}
+}
+
+// saveAfter rounds the time down to one of a few in each interval, so that saves share their trips to the store.
+func (m *Map) saveAfter(e Entity, delay time.Duration) {
+	grain := m.rules.Config.Maps.SaveInterval.Duration / saveBatches
+	m.rules.saveTimer.After(m, e, delay-time.Duration(m.now.Add(delay))%grain, 0)
 }
 
 func (m *Map) consume(p *Player, parcels []save.Parcel) {

@@ -10,12 +10,17 @@ type Ring[T any] struct {
 // Len returns how many items wait.
 func (r *Ring[T]) Len() int { return r.size }
 
+// Grow doubles the room, ahead of need.
+func (r *Ring[T]) Grow() {
+	grown := make([]T, max(2, 2*len(r.items)))
+	copy(grown[copy(grown, r.items[r.head:]):], r.items[:r.head])
+	r.items, r.head = grown, 0
+}
+
 // Push adds an item at the back.
 func (r *Ring[T]) Push(item T) {
 	if r.size == len(r.items) {
-		grown := make([]T, max(2, 2*r.size))
-		copy(grown[copy(grown, r.items[r.head:]):], r.items[:r.head])
-		r.items, r.head = grown, 0
+		r.Grow()
 	}
 	r.items[(r.head+r.size)&(len(r.items)-1)] = item
 	r.size++
