@@ -58,15 +58,16 @@ func (c *Client) Delete(ctx context.Context, id string) error {
 // On a full server it waits in the login queue; see [State.Queue].
 // Load the asset that Scene names, and then call [Client.Ready].
 func (c *Client) Select(ctx context.Context, id string) (wire.EnterWorld, error) {
-	return c.travel(ctx, wire.SelectCharacter{ID: id})
+	return c.Travel(ctx, wire.SelectCharacter{ID: id})
 }
 
 // Warp goes to one of the catalog's warps. On another map, go on as after [Client.Select].
 func (c *Client) Warp(ctx context.Context, name string) (wire.EnterWorld, error) {
-	return c.travel(ctx, wire.Warp{Name: name})
+	return c.Travel(ctx, wire.Warp{Name: name})
 }
 
-func (c *Client) travel(ctx context.Context, message wire.Message) (wire.EnterWorld, error) {
+// Travel sends any request that is answered by an arrival or a teleport.
+func (c *Client) Travel(ctx context.Context, message wire.Message) (wire.EnterWorld, error) {
 	var arrived wire.EnterWorld
 	_, err := c.request(ctx, message, true, func(frame wire.Frame) bool {
 		s := c.state

@@ -25,7 +25,7 @@ func (c *Client) Servers(ctx context.Context) ([]wire.ServerInfo, error) {
 
 // SelectOn is [Client.Select] on a server of the caller's choice.
 func (c *Client) SelectOn(ctx context.Context, id, server string) (wire.EnterWorld, error) {
-	return c.travel(ctx, wire.SelectCharacter{ID: id, Server: server})
+	return c.Travel(ctx, wire.SelectCharacter{ID: id, Server: server})
 }
 
 // LeaveQueue gives up the login queue. The select that waits in it is then refused.
@@ -33,7 +33,7 @@ func (c *Client) LeaveQueue() error { return c.Send(wire.LeaveQueue{}) }
 
 // SwitchServer goes to the same place on another server. Go on as after [Client.Select].
 func (c *Client) SwitchServer(ctx context.Context, server string) (wire.EnterWorld, error) {
-	return c.travel(ctx, wire.SwitchServer{Server: server})
+	return c.Travel(ctx, wire.SwitchServer{Server: server})
 }
 
 // Address returns the URL of the node that the client is on.
