@@ -14,6 +14,8 @@ var ErrUnreachable = wire.Refusal("unreachable", "That player cannot be reached.
 
 type mayReach struct{ From, To string }
 
+type isFriend struct{ From, To string }
+
 type ignorersOf struct{ Account string }
 
 // Allowed says whether one account may approach another, in the world or not. Done
@@ -25,6 +27,16 @@ func Allowed(mod *realm.Module, fromAccount, toAccount string, done func(error))
 		case errors.Is(err, realm.ErrNoAnswerer):
 			err = nil
 		case err == nil && !allowed:
+			err = ErrUnreachable
+		}
+		done(err)
+	})
+}
+
+// Befriended is [Allowed] for an approach that only a friend may make. Without the social module nobody is one.
+func Befriended(mod *realm.Module, fromAccount, toAccount string, done func(error)) {
+	realm.Ask(mod, isFriend{fromAccount, toAccount}, func(friend bool, err error) {
+		if errors.Is(err, realm.ErrNoAnswerer) || err == nil && !friend {
 			err = ErrUnreachable
 		}
 		done(err)

@@ -55,6 +55,11 @@ func Install(r *realm.Realm) {
 	realm.Answer(mod, func(q mayReach, reply func(bool, error)) {
 		s.books.View(q.To, func(b *book, err error) { reply(err == nil && b.with(q.From, socialapi.Ignored) == nil, err) })
 	})
+	realm.Answer(mod, func(q isFriend, reply func(bool, error)) {
+		s.books.View(q.To, func(b *book, err error) {
+			reply(err == nil && b.with(q.From, socialapi.Friend) != nil && b.with(q.From, socialapi.Ignored) == nil, err)
+		})
+	})
 	realm.Answer(mod, func(q ignorersOf, reply func([]string, error)) { reply(slices.Clone(s.ignoredBy.To(q.Account)), nil) })
 }
 
