@@ -16,10 +16,11 @@ func (b *logBook) all() string { return strings.Join(b.lines, "") }
 
 func (b *logBook) tail() string { return strings.Join(b.lines[max(0, len(b.lines)-tailLines):], "") }
 
-func (b *logBook) errors() string {
+func (b *logBook) errors(allowOutages bool) string {
 	var found strings.Builder
 	for _, line := range b.lines {
-		if strings.Contains(line, " level=ERROR ") {
+		allowed := allowOutages && strings.Contains(line, `msg="the store is away`)
+		if strings.Contains(line, " level=ERROR ") && !allowed {
 			found.WriteString(strings.NewReplacer(`\n`, "\n", `\t`, "\t").Replace(line))
 		}
 	}

@@ -54,6 +54,8 @@ type Options struct {
 	Seed      uint64
 	// AllowErrors keeps a logged error, such as a recovered panic, from failing the test.
 	AllowErrors bool
+	// AllowOutages does so only for the error that says that the store is away.
+	AllowOutages bool
 	// OnTick, if set, gets every tick's report.
 	OnTick func(world string, report *ecs.TickReport)
 }
@@ -99,7 +101,7 @@ func New(t T, options Options) *Realm {
 	r.Clock.Set(epoch)
 	r.Store.SetClock(r.Clock)
 	t.Cleanup(func() {
-		if logged := r.log.errors(); logged != "" && !r.Options.AllowErrors {
+		if logged := r.log.errors(r.Options.AllowOutages); logged != "" && !r.Options.AllowErrors {
 			t.Errorf("the realm logged errors (seed %d):\n%s", options.Seed, logged)
 		}
 	})

@@ -17,9 +17,11 @@ import (
 const maxItems = 8 // in one product
 
 type catalogFile struct {
-	Currency string    `toml:"currency" default:"Crowns" min:"1" max:"32"`
-	Products []product `toml:"product"`
-	Services []service `toml:"service"`
+	Currency string `toml:"currency" default:"Crowns" min:"1" max:"32"`
+	// StartingBalance is the default of the setting with that name.
+	StartingBalance int64     `toml:"starting_balance" min:"0" max:"1000000000000"`
+	Products        []product `toml:"product"`
+	Services        []service `toml:"service"`
 }
 
 type service struct {
@@ -48,6 +50,7 @@ func (s service) entry() storefrontapi.Entry {
 func (s *Storefront) loadCatalog(r *ecs.Rules) {
 	var file catalogFile
 	doc := r.Config.Content("storefront.toml", &file)
+	s.StartingBalance = file.StartingBalance
 	configs.Index(doc, "product", file.Products, product.key)
 	configs.Index(doc, "service", file.Services, service.key)
 	shown := storefrontapi.Catalog{Currency: file.Currency, Products: []storefrontapi.Entry{}, Services: []storefrontapi.Entry{}}

@@ -38,7 +38,7 @@ const (
 )
 
 type settings struct {
-	StartingBalance int64 `toml:"starting_balance" default:"0" min:"0" max:"1000000000000"`
+	StartingBalance int64 `toml:"starting_balance" min:"0" max:"1000000000000"`
 	MaxClaims       int   `toml:"max_claims" default:"50" min:"1" max:"200"`
 }
 
@@ -59,11 +59,11 @@ type Storefront struct {
 func Install(r *realm.Realm) *Storefront {
 	return ecs.Once(r.Rules, func() *Storefront {
 		s := &Storefront{mod: r.Module("storefront"), inventory: inventory.Install(r.Rules), spends: map[string]*Spend{}}
+		s.loadCatalog(r.Rules)
 		r.Config.Table("storefront", &s.settings)
 		r.Rules.Sends(storefrontapi.StoreWallet{}, storefrontapi.StoreDone{})
 		s.roster = presence.Follow(s.mod)
 		s.wallets = realm.NewRecords(s.mod, realm.RecordSpec[wallet]{Prefix: "wallet", Format: format, Implicit: true, Load: s.open})
-		s.loadCatalog(r.Rules)
 		s.installOrders()
 		s.installMap(r.Rules)
 		s.installHealing(r.Rules)
