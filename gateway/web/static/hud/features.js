@@ -37,8 +37,10 @@ export const features = [
   needs('inventory', import('./loot.js')),
   needs('inventory', import('./bag.js')),
   needs('inventory', import('./equipment.js')),
+  needs('trade', import('./trade.js')),
   needs('mail', import('./mail.js')),
   needs('market', import('./market.js')),
+  needs('storefront', import('./storefront.js')),
   import('./help.js'),
   import('./menu.js'),
 ];
