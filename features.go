@@ -7,6 +7,7 @@ import (
 	"github.com/tickhold/tickhold/ecs"
 	"github.com/tickhold/tickhold/realm"
 	"github.com/tickhold/tickhold/realm/chat"
+	"github.com/tickhold/tickhold/realm/communities"
 	"github.com/tickhold/tickhold/realm/groups"
 	"github.com/tickhold/tickhold/realm/mail"
 	"github.com/tickhold/tickhold/realm/market"
@@ -18,6 +19,7 @@ import (
 	"github.com/tickhold/tickhold/systems/appearance"
 	"github.com/tickhold/tickhold/systems/combat"
 	"github.com/tickhold/tickhold/systems/creatures"
+	"github.com/tickhold/tickhold/systems/housing"
 	"github.com/tickhold/tickhold/systems/inventory"
 	"github.com/tickhold/tickhold/systems/logout"
 	"github.com/tickhold/tickhold/systems/positions"
@@ -53,6 +55,7 @@ func BuiltIn() Features {
 		{Name: "inventory", Map: install(inventory.Install)},
 		{Name: "combat", Map: install(combat.Install)},
 		{Name: "progression", Map: install(progression.Install)},
+		{Name: "housing", Map: install(housing.Install)},
 		{Name: "presence", Realm: presence.Install},
 		{Name: "social", Realm: social.Install},
 		{Name: "chat", Realm: chat.Install},
@@ -62,6 +65,7 @@ func BuiltIn() Features {
 		{Name: "market", Realm: install(market.Install)},
 		{Name: "trade", Realm: trade.Install},
 		{Name: "storefront", Realm: install(storefront.Install)},
+		{Name: "communities", Realm: communities.Install},
 	}
 }
 

@@ -137,6 +137,26 @@
 /** @typedef {{id: string, service: string}} StoreSpend */
 /** @typedef {{id: string, claim: string}} StoreTake */
 /** @typedef {{id: string, repeat: boolean}} StoreDone */
+/** @typedef {{}} HomeLook */
+/** @typedef {{home: PlotView, here: PlotView, community: CommunityInfo}} HomeView */
+/** @typedef {{}} HomeChanged */
+/** @typedef {{}} HomeDone */
+/** @typedef {{owner: string}} PlotLook */
+/** @typedef {{owner: string, may_decorate: boolean, shared: boolean, pieces: PlotPiece[], access: PlotAccess, guests: PlotGuest[]}} PlotView */
+/** @typedef {{owner: string}} PlotVisit */
+/** @typedef {{}} PlotEvicted */
+/** @typedef {{enter: string, neighbours_decorate: boolean}} PlotAccess */
+/** @typedef {{name: string, role: string}} PlotGuest */
+/** @typedef {{owner: string, item: string, x: number, y: number, anywhere: boolean, from_store: boolean}} DecorPlace */
+/** @typedef {{piece: number}} DecorPlaced */
+/** @typedef {{owner: string, piece: number, x: number, y: number}} DecorMove */
+/** @typedef {{owner: string, piece: number}} DecorTake */
+/** @typedef {{name: string}} CommunityFound */
+/** @typedef {{name: string}} CommunityInvite */
+/** @typedef {{community: string, name: string, from: string, seconds: number}} CommunityInvitation */
+/** @typedef {{community: string, accept: boolean}} CommunityAnswer */
+/** @typedef {{}} CommunityLeave */
+/** @typedef {{item: string, count: number}} CommunityDonate */
 /** @typedef {{}} WorldLogout */
 /** @typedef {{zone: number}} ZoneChange */
 /** @typedef {{address: string, tcp_address: string, server: string, character: string, codes: number[]}} ServerChange */
@@ -157,6 +177,7 @@
 /** @typedef {{points: number, needed: number}} Experience */
 /** @typedef {{amount: number}} ExperienceGained */
 /** @typedef {{number: number}} LevelReached */
+/** @typedef {{piece: number, item: number}} Decor */
 /** @typedef {{name: string, op: number, from_client?: boolean, packed?: boolean, fields?: Field[]}} MessageInfo */
 /** @typedef {{name: string, type: string, count?: number, fields?: Field[]}} Field */
 /** @typedef {{name: string, event?: boolean, owner_only?: boolean, fields: Field[]}} PartInfo */
@@ -173,6 +194,9 @@
 /** @typedef {{item: string, ask: MarketLevel, bid: MarketLevel}} MarketQuote */
 /** @typedef {{price: number, count: number}} MarketLevel */
 /** @typedef {{id: string, label: string, value: ItemAmount[]}} StoreClaim */
+/** @typedef {{name: string, members: CommunityMember[], store: ItemAmount[]}} CommunityInfo */
+/** @typedef {{name: string, online: boolean}} CommunityMember */
+/** @typedef {{id: number, item: string, x: number, y: number, from_store: boolean, may_take: boolean}} PlotPiece */
 
 export const OP = {
   Hello: 0x0001,
@@ -312,6 +336,26 @@ export const OP = {
   StoreSpend: 0x0323,
   StoreTake: 0x0324,
   StoreDone: 0x0325,
+  HomeLook: 0x0340,
+  HomeView: 0x0341,
+  HomeChanged: 0x0342,
+  HomeDone: 0x0343,
+  PlotLook: 0x0344,
+  PlotView: 0x0345,
+  PlotVisit: 0x0346,
+  PlotEvicted: 0x0347,
+  PlotAccess: 0x0348,
+  PlotGuest: 0x0349,
+  DecorPlace: 0x0350,
+  DecorPlaced: 0x0351,
+  DecorMove: 0x0352,
+  DecorTake: 0x0353,
+  CommunityFound: 0x0360,
+  CommunityInvite: 0x0361,
+  CommunityInvitation: 0x0362,
+  CommunityAnswer: 0x0363,
+  CommunityLeave: 0x0364,
+  CommunityDonate: 0x0365,
   WorldLogout: 0x0594,
   ZoneChange: 0x063a,
   ServerChange: 0xb100,

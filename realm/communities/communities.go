@@ -1,0 +1,129 @@
+// Package communities keeps each character's plot, with its decor and
+// permissions, and the communities that link plots and share a store of decor.
+// Package housing shows a plot on its map.
+package communities
+
+import (
+	"github.com/tickhold/tickhold/ecs"
+	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/realm"
+	"github.com/tickhold/tickhold/realm/core"
+	"github.com/tickhold/tickhold/realm/presence"
+	"github.com/tickhold/tickhold/save"
+	"github.com/tickhold/tickhold/systems/housing"
+	"github.com/tickhold/tickhold/systems/housing/housingapi"
+	"github.com/tickhold/tickhold/systems/inventory"
+)
+
+// The kinds of parcel.
+const (
+	kindPlace    = "decor-place"       // character or community to plot
+	kindRestock  = "decor-restock"     // plot to community
+	kindDonate   = "decor-donate"      // character to community
+	kindJoin     = "community-join"    // plot to community, as an offer
+	kindWelcome  = "community-welcome" // community to plot
+	kindLeave    = "community-leave"   // plot to community
+	kindFarewell = "plot-farewell"     // deleted character to its plot
+)
+
+var errNoPlots = wire.Refusal("no_plots", "This realm has no plots.")
+
+// settings is the [communities] table.
+type settings struct {
+	MaxMembers int   `toml:"max_members" default:"50" min:"1" max:"500"`
+	MaxStore   int64 `toml:"max_store" default:"1000" min:"1" max:"10000"`
+}
+
+type module struct {
+	*realm.Module
+	settings
+	housing     *housing.Housing
+	inventory   *inventory.Inventory
+	roster      presence.Roster
+	plots       *realm.Records[plot]
+	communities *realm.Records[community]
+
+	occupied    map[string]*occupancy   // by plot
+	invitations map[string][]invitation // by the invited character
+}
+
+// Install adds the module to the realm, and its half to the maps.
+func Install(r *realm.Realm) {
+	m := &module{Module: r.Module("communities"), housing: housing.Install(r.Rules), inventory: inventory.Install(r.Rules)}
+	r.Config.Table("communities", &m.settings)
+	if world := m.housing.World; world != nil {
+		r.Rules.Publish("housing", map[string]any{"world": world.Name, "max_decor": m.housing.MaxDecor, "max_store": m.MaxStore})
+	}
+	r.Rules.Sends(housingapi.HomeView{}, housingapi.HomeChanged{}, housingapi.HomeDone{}, housingapi.PlotView{},
+		housingapi.DecorPlaced{}, housingapi.CommunityInvitation{})
+	m.roster = presence.Follow(m.Module)
+	m.plots = realm.NewRecords(m.Module, realm.RecordSpec[plot]{
+		Prefix: "plot", Format: save.Format[plot]{Name: "plot", Version: 1}, Implicit: true, Load: m.resumeJoining,
+	})
+	m.communities = realm.NewRecords(m.Module, realm.RecordSpec[community]{
+		Prefix: "community", Format: save.Format[community]{Name: "community", Version: 1},
+	})
+	core.Install(r).OnErase(func(character string, _ ecs.Identity) save.Parcel {
+		return save.Parcel{To: m.plots.Key(character), Kind: kindFarewell}
+	})
+	m.installVisits()
+	m.installDecor()
+	m.installMembership()
+	m.installInvitations()
+	m.installStore()
+	m.installViews()
+	m.installSpending(r.Rules)
+}
+
+// serve registers the handler of a request that needs the realm to have plots.
+func serve[M wire.Message](m *module, handle func(realm.Client, M) error) {
+	realm.Handle(m.Module, func(from realm.Client, request M) error {
+		if m.housing.World == nil {
+			return errNoPlots
+		}
+		return handle(from, request)
+	})
+}
+
+// serveChange is serve for a request that changes a record.
+func serveChange[M wire.Message](m *module, handle func(realm.Client, M) error) {
+	serve(m, func(from realm.Client, request M) error {
+		if m.Saves.Away() {
+			return wire.ErrStoreAway
+		}
+		return handle(from, request)
+	})
+}
+
+// spend has a character's map send decor from its bag, for a request that the module has checked.
+type spend struct {
+	Request wire.Opcode
+	Parcel  save.Parcel
+}
+
+func (m *module) installSpending(r *ecs.Rules) {
+	bags := m.inventory
+	ecs.Receive(r, func(on *ecs.Map, p *ecs.Player, order spend) {
+		if err := bags.Send(on, p, order.Parcel); err != nil {
+			p.Session.Refuse(order.Request, err)
+		}
+	})
+	r.OnParcel(save.Returned+kindDonate, func(on *ecs.Map, p *ecs.Player, parcel save.Parcel) {
+		bags.Deliver(on, p, parcel)
+		p.Session.Refuse(housingapi.CommunityDonate{}.Spec().Op, errNoCommunity)
+	})
+}
+
+func delivery(character string, value ...save.Amount) save.Parcel {
+	return save.Parcel{To: realm.CharacterKey(character), Kind: inventory.Delivery, Value: value}
+}
+
+func (m *module) tellChanged(characters ...string) {
+	var clients []realm.Client
+	for _, character := range characters {
+		if at := m.roster.Character(character); at != nil {
+			clients = append(clients, at.Client)
+		}
+	}
+	m.TellAll(clients, housingapi.HomeChanged{})
+}

@@ -1,0 +1,215 @@
+package communities
+
+import (
+	"encoding/binary"
+	"fmt"
+	"hash/fnv"
+	"math"
+	"slices"
+
+	"github.com/tickhold/tickhold/configs/terrain"
+	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/realm"
+	"github.com/tickhold/tickhold/save"
+	"github.com/tickhold/tickhold/systems/housing"
+	"github.com/tickhold/tickhold/systems/housing/housingapi"
+	"github.com/tickhold/tickhold/systems/inventory"
+)
+
+// searchRings bounds how far from the arrival point free ground is sought, in units.
+const searchRings = 32
+
+var (
+	errNotDecor     = wire.Refusal("not_decor", "That is not decor.")
+	errNoDecorating = wire.Refusal("no_decorating", "You may not decorate that plot.")
+	errBadGround    = wire.Refusal("bad_ground", "Decor cannot stand there.")
+	errNoPiece      = wire.Refusal("no_piece", "That piece is no longer there.")
+	errNotYours     = wire.Refusal("not_your_piece", "That piece is someone else's.")
+	errNotShared    = wire.Refusal("not_shared", "Decor from the store stays within its community.")
+)
+
+// placement is the body of a parcel that brings one piece to a plot.
+type placement struct {
+	By       caller
+	At       terrain.Point
+	Anywhere bool
+	Source   source
+}
+
+func (m *module) installDecor() {
+	serveChange(m, m.place)
+	serveChange(m, m.move)
+	serveChange(m, m.take)
+	m.plots.OnParcel(kindPlace, m.receivePiece)
+	m.plots.OnParcel(save.Returned+kindRestock, func(rec *plotRecord, parcel save.Parcel) {
+		rec.Send(delivery(save.Unpack[source](parcel).Giver, parcel.Value...))
+	})
+	m.plots.OnParcel(kindFarewell, func(rec *plotRecord, _ save.Parcel) {
+		// The owner's own pieces stay, as its bag stays in its tombstone.
+		m.leave(rec)
+		m.sendBackAll(rec, func(p piece) bool { return p.Giver != rec.ID })
+		rec.Value.Deleted, rec.Value.Guests = true, nil
+		m.plotChanged(rec)
+	})
+}
+
+func stamp(rec *plotRecord) housing.Stamp {
+	sum, data := fnv.New64a(), make([]byte, 0, 64)
+	for _, p := range rec.Value.Pieces {
+		data = append(data[:0], p.Of...)
+		for _, word := range [...]uint32{p.ID, math.Float32bits(p.At.X), math.Float32bits(p.At.Y)} {
+			data = binary.LittleEndian.AppendUint32(data, word)
+		}
+		_, _ = sum.Write(data) // a hash never fails
+	}
+	return housing.Stamp{Plot: rec.ID, Sum: sum.Sum64()}
+}
+
+func furnishing(rec *plotRecord) housing.Furnish {
+	pieces := make([]housing.Piece, len(rec.Value.Pieces))
+	for i, p := range rec.Value.Pieces {
+		pieces[i] = housing.Piece{ID: p.ID, Item: p.Of, At: p.At}
+	}
+	return housing.Furnish{Stamp: stamp(rec), Pieces: pieces}
+}
+
+func (m *module) checkDecor(name string) error {
+	switch item := m.inventory.Item(name); {
+	case item == nil:
+		return inventory.ErrUnknownItem
+	case !item.Tagged("decor"):
+		return errNotDecor
+	}
+	return nil
+}
+
+// spotFor says where a placement would stand. It is asked before the piece sets out, and again when it arrives.
+func (m *module) spotFor(rec *plotRecord, order placement) (terrain.Point, error) {
+	switch p := &rec.Value; {
+	case m.housing.World == nil:
+		return order.At, errNoPlots
+	case !mayDecorate(rec, order.By):
+		return order.At, errNoDecorating
+	case order.Source.Store != "" && order.Source.Store != p.Community:
+		return order.At, errNotShared
+	case len(p.Pieces) >= m.housing.MaxDecor:
+		return order.At, wire.Refusal("plot_full", fmt.Sprintf("A plot holds at most %d pieces of decor.", m.housing.MaxDecor))
+	case order.Anywhere:
+		return m.freeGround(p)
+	case !m.housing.Suits(order.At):
+		return order.At, errBadGround
+	}
+	return order.At, nil
+}
+
+// freeGround searches outwards from the arrival point, and leaves room to arrive.
+func (m *module) freeGround(p *plot) (terrain.Point, error) {
+	centre, _ := m.housing.World.Layout.Start("")
+	taken := make(map[terrain.Point]bool, len(p.Pieces))
+	for _, piece := range p.Pieces {
+		taken[piece.At] = true
+	}
+	for ring := float32(2); ring <= searchRings; ring++ {
+		for along := -ring; along < ring; along++ {
+			for _, step := range [...][2]float32{{along, -ring}, {ring, along}, {-along, ring}, {-ring, -along}} {
+				if at := (terrain.Point{X: centre.X + step[0], Y: centre.Y + step[1]}); !taken[at] && m.housing.Suits(at) {
+					return at, nil
+				}
+			}
+		}
+	}
+	return centre, errBadGround
+}
+
+func (m *module) place(from realm.Client, request housingapi.DecorPlace) error {
+	if err := m.checkDecor(request.Item); err != nil {
+		return err
+	}
+	return m.onPlot(from, request, request.Owner, func(rec *plotRecord, who caller) error {
+		order := placement{who, terrain.Point{X: request.X, Y: request.Y}, request.Anywhere, source{Giver: from.Character}}
+		if _, err := m.spotFor(rec, order); err != nil {
+			return err
+		}
+		parcel := save.Parcel{To: rec.Key(), Kind: kindPlace, Value: []save.Amount{{Of: request.Item, Count: 1}}}
+		if !request.FromStore {
+			parcel.Body = save.Pack(order)
+			m.ToMap(from, spend{request.Spec().Op, parcel})
+			return nil
+		}
+		if !rec.Value.neighbour(who) {
+			return errNotShared
+		}
+		return m.communities.Do(from, request, who.MemberOf, func(c *communityRecord) error { return m.lend(c, parcel, order) })
+	})
+}
+
+func (m *module) receivePiece(rec *plotRecord, parcel save.Parcel) {
+	order, p := save.Unpack[placement](parcel), &rec.Value
+	at, err := m.spotFor(rec, order)
+	arrived := piece{ID: p.LastPiece + 1, Held: save.Held(parcel.Value[0]), At: at, source: order.Source}
+	if err != nil {
+		m.sendBack(rec, arrived)
+		rec.WhenSaved(func() { m.Refuse(order.By.Client, housingapi.DecorPlace{}, err) })
+		return
+	}
+	p.Pieces, p.LastPiece = append(p.Pieces, arrived), arrived.ID
+	m.plotChanged(rec)
+	rec.TellWhenSaved(order.By.Client, housingapi.DecorPlaced{Piece: arrived.ID})
+}
+
+func (m *module) sendBack(rec *plotRecord, p piece) {
+	parcel := delivery(p.Giver, save.Amount(p.Held))
+	if p.Store != "" {
+		parcel.To, parcel.Kind, parcel.Body = m.communities.Key(p.Store), kindRestock, save.Pack(p.source)
+	}
+	rec.Send(parcel)
+}
+
+func (m *module) sendBackAll(rec *plotRecord, which func(piece) bool) {
+	for _, p := range rec.Value.Pieces {
+		if which(p) {
+			m.sendBack(rec, p)
+		}
+	}
+	rec.Value.Pieces = slices.DeleteFunc(rec.Value.Pieces, which)
+}
+
+// changePiece serves a request about a piece that stands on a plot.
+func (m *module) changePiece(from realm.Client, request wire.Message, owner string, id uint32, change func(*plotRecord, caller, *piece) error) error {
+	return m.onPlot(from, request, owner, func(rec *plotRecord, who caller) error {
+		i := slices.IndexFunc(rec.Value.Pieces, func(p piece) bool { return p.ID == id })
+		if i < 0 {
+			return errNoPiece
+		}
+		if err := change(rec, who, &rec.Value.Pieces[i]); err != nil {
+			return err
+		}
+		m.plotChanged(rec)
+		rec.TellWhenSaved(from, housingapi.HomeDone{})
+		return nil
+	})
+}
+
+func (m *module) move(from realm.Client, request housingapi.DecorMove) error {
+	to := terrain.Point{X: request.X, Y: request.Y}
+	if !m.housing.Suits(to) {
+		return errBadGround
+	}
+	return m.changePiece(from, request, request.Owner, request.Piece, func(rec *plotRecord, who caller, p *piece) error {
+		if !mayDecorate(rec, who) {
+			return errNoDecorating
+		}
+		p.At = to
+		return nil
+	})
+}
+
+func (m *module) take(from realm.Client, request housingapi.DecorTake) error {
+	return m.changePiece(from, request, request.Owner, request.Piece, func(rec *plotRecord, who caller, p *piece) error {
+		if !mayTake(rec, who, p) {
+			return errNotYours
+		}
+		m.sendBackAll(rec, func(p piece) bool { return p.ID == request.Piece })
+		return nil
+	})
+}

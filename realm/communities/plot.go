@@ -1,0 +1,167 @@
+package communities
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/tickhold/tickhold/configs/terrain"
+	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/realm"
+	"github.com/tickhold/tickhold/realm/presence"
+	"github.com/tickhold/tickhold/save"
+	"github.com/tickhold/tickhold/systems/housing/housingapi"
+)
+
+// plot is a character's record, under that character's id.
+type plot struct {
+	Owner   string `json:"owner,omitempty"` // its name
+	Account string `json:"account,omitempty"`
+	Deleted bool   `json:"deleted,omitempty"`
+
+	Access housingapi.PlotAccess `json:"access"`
+	Guests []guest               `json:"guests,omitempty"`
+
+	Community string `json:"community,omitempty"`
+	// Joining is the community that has yet to answer.
+	Joining string `json:"joining,omitempty"`
+
+	Pieces    []piece `json:"pieces,omitempty"`
+	LastPiece uint32  `json:"last_piece,omitempty"`
+}
+
+type plotRecord = realm.Record[plot]
+
+type guest struct {
+	Character string `json:"character"`
+	housingapi.PlotGuest
+}
+
+type piece struct {
+	ID uint32 `json:"id"`
+	save.Held
+	At terrain.Point `json:"at"`
+	source
+}
+
+// source says where a piece goes back to.
+type source struct {
+	// Giver is the character out of whose bag it came.
+	Giver string `json:"giver"`
+	// Store is the community by way of which it came, if any.
+	Store string `json:"store,omitempty"`
+}
+
+// caller is someone who wants something of a plot.
+type caller struct {
+	realm.Client
+	// MemberOf is the plot's community, if the caller belongs to it.
+	MemberOf string
+}
+
+func (p *plot) enter() string { return cmp.Or(p.Access.Enter, housingapi.Friends) }
+
+func (p *plot) role(character string) string {
+	if i := slices.IndexFunc(p.Guests, func(g guest) bool { return g.Character == character }); i >= 0 && p.enter() != housingapi.Nobody {
+		return p.Guests[i].Role
+	}
+	return ""
+}
+
+func (p *plot) openToFriends() bool {
+	return p.enter() == housingapi.Friends || p.enter() == housingapi.Everyone
+}
+
+func (p *plot) neighbour(who caller) bool { return p.Community != "" && who.MemberOf == p.Community }
+
+func mayDecorate(rec *plotRecord, who caller) bool {
+	p := &rec.Value
+	return !p.Deleted && (who.Character == rec.ID || p.role(who.Character) == housingapi.Decorator ||
+		p.Access.NeighboursDecorate && p.openToFriends() && p.neighbour(who))
+}
+
+// mayTake lets a guest have its own piece back whatever its rights are now.
+func mayTake(rec *plotRecord, who caller, p *piece) bool {
+	if p.Store != "" {
+		return mayDecorate(rec, who)
+	}
+	return who.Character == rec.ID || who.Character == p.Giver
+}
+
+// withPlot runs work with a plot, and with what a client is to it.
+func (m *module) withPlot(id string, from realm.Client, work func(*plotRecord, caller, error)) {
+	m.plots.With(id, func(rec *plotRecord, err error) {
+		who := caller{Client: from}
+		if err != nil {
+			work(nil, who, err)
+			return
+		}
+		if at := m.roster.Character(id); at != nil {
+			entitle(rec, at.Name, at.Account)
+		}
+		if id == from.Character || rec.Value.Community == "" {
+			who.MemberOf = rec.Value.Community
+			work(rec, who, nil)
+			return
+		}
+		m.communities.With(rec.Value.Community, func(c *communityRecord, err error) {
+			if err != nil {
+				work(nil, who, err)
+				return
+			}
+			if c.Value.has(from.Character) {
+				who.MemberOf = c.ID
+			}
+			m.plots.With(id, func(rec *plotRecord, err error) { work(rec, who, err) })
+		})
+	})
+}
+
+func entitle(rec *plotRecord, name, account string) {
+	if rec.Value.Owner == "" {
+		rec.Value.Owner, rec.Value.Account = name, account
+		rec.Save()
+	}
+}
+
+// onPlot is withPlot for a request that names the plot's owner, or none for the client's own. Any error refuses it.
+func (m *module) onPlot(from realm.Client, request wire.Message, owner string, work func(*plotRecord, caller) error) error {
+	open := func(found presence.Who, err error) {
+		if m.Refuse(from, request, err); err != nil {
+			return
+		}
+		m.withPlot(found.Character, from, func(rec *plotRecord, who caller, err error) {
+			if err == nil && found.Name != "" {
+				entitle(rec, found.Name, found.Account)
+			}
+			if err == nil {
+				err = work(rec, who)
+			}
+			m.Refuse(from, request, err)
+		})
+	}
+	if owner = strings.TrimSpace(owner); owner == "" {
+		open(presence.Who{Character: from.Character}, nil)
+	} else {
+		m.roster.Find(owner, open)
+	}
+	return nil
+}
+
+// plotChanged saves a plot, and then shows the change to its owner and visitors.
+func (m *module) plotChanged(rec *plotRecord) {
+	rec.Save()
+	id, decor := rec.ID, furnishing(rec)
+	rec.WhenSaved(func() {
+		concerned := []string{id}
+		if o := m.occupied[id]; o != nil {
+			m.ToMap(o.visitors[0], decor)
+			for _, visitor := range o.visitors {
+				if visitor.Character != id {
+					concerned = append(concerned, visitor.Character)
+				}
+			}
+		}
+		m.tellChanged(concerned...)
+	})
+}

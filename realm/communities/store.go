@@ -1,0 +1,98 @@
+package communities
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/realm"
+	"github.com/tickhold/tickhold/save"
+	"github.com/tickhold/tickhold/systems/housing/housingapi"
+	"github.com/tickhold/tickhold/systems/inventory"
+)
+
+var errNotInStore = wire.Refusal("not_in_store", "The store has none of those.")
+
+// lot is what one giver has of one item in a store. It goes back to the giver when the community ends.
+type lot struct {
+	save.Held
+	Giver string `json:"giver"`
+}
+
+func (m *module) installStore() {
+	serveChange(m, m.donate)
+	m.communities.OnParcel(kindDonate, m.receiveDonation)
+	// What comes back from a plot is taken even past the limit.
+	m.communities.OnParcel(kindRestock, func(c *communityRecord, parcel save.Parcel) {
+		m.stock(c, save.Unpack[source](parcel).Giver, parcel.Value[0])
+	})
+}
+
+func (m *module) stock(c *communityRecord, giver string, amount save.Amount) {
+	store := &c.Value.Store
+	if i := slices.IndexFunc(*store, func(l lot) bool { return l.Giver == giver && l.Of == amount.Of }); i >= 0 {
+		(*store)[i].Count += amount.Count
+	} else {
+		*store = append(*store, lot{save.Held(amount), giver})
+	}
+	m.communityChanged(c)
+}
+
+func (m *module) acceptsDonation(c *community, from realm.Client, count int64) error {
+	room := m.MaxStore
+	for _, l := range c.Store {
+		room -= l.Count
+	}
+	switch {
+	case !c.has(from.Character):
+		return errNoCommunity
+	case count > room:
+		return wire.Refusal("store_full", fmt.Sprintf("The store holds at most %d pieces.", m.MaxStore))
+	}
+	return nil
+}
+
+func (m *module) donate(from realm.Client, request housingapi.CommunityDonate) error {
+	if err := m.checkDecor(request.Item); err != nil {
+		return err
+	}
+	if request.Count < 1 {
+		return inventory.ErrBadAmount
+	}
+	return m.onCommunity(from, request, func(c *communityRecord) error {
+		err := m.acceptsDonation(&c.Value, from, request.Count)
+		if err == nil {
+			value := []save.Amount{{Of: request.Item, Count: request.Count}}
+			m.ToMap(from, spend{request.Spec().Op, save.Parcel{To: c.Key(), Kind: kindDonate, Value: value, Body: save.Pack(from)}})
+		}
+		return err
+	})
+}
+
+func (m *module) receiveDonation(c *communityRecord, parcel save.Parcel) {
+	from, amount := save.Unpack[realm.Client](parcel), parcel.Value[0]
+	if err := m.acceptsDonation(&c.Value, from, amount.Count); err != nil {
+		c.Send(delivery(from.Character, amount))
+		c.WhenSaved(func() { m.Refuse(from, housingapi.CommunityDonate{}, err) })
+		return
+	}
+	m.stock(c, from.Character, amount)
+	c.TellWhenSaved(from, housingapi.HomeDone{})
+}
+
+// lend sends a piece from the store to a plot.
+func (m *module) lend(c *communityRecord, parcel save.Parcel, order placement) error {
+	store := c.Value.Store
+	i := slices.IndexFunc(store, func(l lot) bool { return l.Of == parcel.Value[0].Of })
+	if i < 0 {
+		return errNotInStore
+	}
+	order.Source = source{Giver: store[i].Giver, Store: c.ID}
+	if store[i].Count--; store[i].Count == 0 {
+		c.Value.Store = slices.Delete(store, i, i+1)
+	}
+	parcel.Body = save.Pack(order)
+	c.Send(parcel)
+	m.communityChanged(c)
+	return nil
+}

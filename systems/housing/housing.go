@@ -1,0 +1,117 @@
+// Package housing is the seam for the maps of plots: it takes players there and
+// away, and shows the decor. The plots themselves are records of package communities.
+package housing
+
+import (
+	"slices"
+
+	"github.com/tickhold/tickhold/configs"
+	"github.com/tickhold/tickhold/configs/layout"
+	"github.com/tickhold/tickhold/configs/terrain"
+	"github.com/tickhold/tickhold/ecs"
+	"github.com/tickhold/tickhold/systems/housing/housingapi"
+	"github.com/tickhold/tickhold/systems/inventory"
+	"github.com/tickhold/tickhold/systems/positions"
+)
+
+// Settings is the [housing] table.
+type Settings struct {
+	WorldName string `toml:"world"`
+	MaxDecor  int    `toml:"max_decor" default:"100" min:"1" max:"1000"`
+	MaxGuests int    `toml:"max_guests" default:"50" min:"1" max:"500"`
+}
+
+// Housing is the seam. Its settings and world never change, so any owner may read them.
+type Housing struct {
+	Settings
+	// World is where plots are, or nil in a realm that has none. A map's key is its owner's character id.
+	World *configs.World
+
+	positions *positions.Positions
+	decor     *ecs.Component[housingapi.Decor]
+	kind      *ecs.Kind
+	itemIDs   map[string]uint16
+	shown     ecs.State[shown]
+	journey   ecs.State[journey]
+}
+
+// Admit has a map send a character to a plot that it may enter.
+type Admit struct{ Plot string }
+
+// Evict has a map send a character back, if it is on that plot.
+type Evict struct{ Plot string }
+
+// journey tells the Departure hook about the call of Travel that is running.
+type journey struct {
+	toPlot  string
+	evicted bool
+}
+
+// Install returns the seam, and adds it to the rules on first use.
+func Install(r *ecs.Rules) *Housing {
+	return ecs.Once(r, func() *Housing {
+		s := &Housing{positions: positions.Install(r), journey: ecs.NewState[journey](r, nil)}
+		s.chooseWorld(r.Config)
+		s.installDecor(r, inventory.Install(r).Items)
+		r.Sends(housingapi.PlotEvicted{})
+		ecs.NewHook[positions.Departure](r).Add(s.direct)
+		ecs.Receive(r, s.admit)
+		ecs.Receive(r, s.evict)
+		return s
+	})
+}
+
+func (s *Housing) chooseWorld(config *configs.Config) {
+	table := config.Table("housing", &s.Settings)
+	i := slices.IndexFunc(config.Worlds, func(w *configs.World) bool {
+		return w.Kind == configs.KindPlot && (s.WorldName == "" || w.Name == s.WorldName)
+	})
+	if i >= 0 {
+		s.World = config.Worlds[i]
+		// A full plot with all its visitors fits every view.
+		s.World.MaxVisible = max(s.World.MaxVisible, s.World.MaxPlayers) + s.MaxDecor
+	} else if s.WorldName != "" {
+		table.Faultf("world", "expected a world of kind plot, got %q", s.WorldName)
+	}
+}
+
+// Suits says whether decor may stand at a point.
+func (s *Housing) Suits(at terrain.Point) bool {
+	return s.World.Layout.Terrain.Passable(at) && s.World.Layout.GateAt(at) < 0
+}
+
+func (s *Housing) isPlot(m *ecs.Map, plot string) bool { return m.World == s.World && m.Key == plot }
+
+// direct picks the plot of any journey to the world. Without an Admit that is the one underfoot, or else the player's own.
+func (s *Housing) direct(m *ecs.Map, trip *positions.Departure) {
+	switch journey := s.journey.Of(m); {
+	case journey.evicted:
+		trip.Refusal = nil // not even the dead stay
+	case s.World == nil || trip.To.World != s.World.Name:
+	case journey.toPlot != "":
+		trip.Key = journey.toPlot
+	case m.World == s.World:
+		trip.Key = m.Key
+	default:
+		trip.Key = m.PlayerOf(trip.Player).Character
+	}
+}
+
+func (s *Housing) travel(m *ecs.Map, p *ecs.Player, to layout.Destination, why journey) error {
+	*s.journey.Of(m) = why
+	defer func() { *s.journey.Of(m) = journey{} }()
+	return s.positions.Travel(m, p, to, housingapi.PlotVisit{}.Spec().Op)
+}
+
+func (s *Housing) admit(m *ecs.Map, p *ecs.Player, to Admit) {
+	if err := s.travel(m, p, layout.Destination{World: s.World.Name}, journey{toPlot: to.Plot}); err != nil {
+		p.Session.Refuse(housingapi.PlotVisit{}.Spec().Op, err)
+	}
+}
+
+// evict ignores a failure, because the realm asks again for as long as the player stays.
+func (s *Housing) evict(m *ecs.Map, p *ecs.Player, from Evict) {
+	if s.isPlot(m, from.Plot) && s.travel(m, p, layout.Destination{Return: true}, journey{evicted: true}) == nil {
+		p.Send(housingapi.PlotEvicted{})
+	}
+}
