@@ -51,7 +51,8 @@ func TestEveryPlaceInTheDemoCanBeReached(t *testing.T) {
 		}
 		for _, gate := range l.Gates {
 			reach(gate.Source, freeCells(l, gate.Area)...)
-			if !slices.ContainsFunc(cfg.World(gate.To.World).Layout.Gates, func(back layout.Gate) bool { return back.To.World == w.Name }) {
+			leadsBack := func(back layout.Gate) bool { return back.To.World == w.Name || back.To.Return }
+			if !gate.To.Return && !slices.ContainsFunc(cfg.World(gate.To.World).Layout.Gates, leadsBack) {
 				t.Errorf("%s has no way back", gate.Source)
 			}
 		}

@@ -33,7 +33,7 @@ func TestCommandsSayWhatHappenedAndExitAccordingly(t *testing.T) {
 		says  []string
 	}{
 		{nil, false, []string{"serve", "check", "bots"}},
-		{[]string{"check"}, false, []string{"ok: 4 worlds"}},
+		{[]string{"check"}, false, []string{"ok: 6 worlds"}},
 		{[]string{"check", "--config", held}, false, []string{"warning:", "held"}},
 		{[]string{"check", "--config", bad}, true, []string{"realm.toml:2", "1s", "realm.toml:3", "tick"}},
 		{[]string{"serve", "--config", bad}, true, []string{"realm.toml:2"}},

@@ -88,6 +88,8 @@ type SceneArea struct {
 	Y      float32 `json:"y"`
 	Width  float32 `json:"width"`
 	Height float32 `json:"height"`
+	To     string  `json:"to,omitempty"`     // the world that a gate leads to, if that is another
+	Return bool    `json:"return,omitempty"` // a gate that leads to the character's origin
 }
 
 // HeightField holds the height at the centre of every Step-th cell, row by row.
@@ -126,7 +128,9 @@ func (l *Layout) Scene() (*Scene, error) {
 		s.Zones = append(s.Zones, sceneArea(zone.ID, zone.Name, zone.Area))
 	}
 	for _, gate := range l.Gates {
-		s.Gates = append(s.Gates, sceneArea(0, gate.Name, gate.Area))
+		area := sceneArea(0, gate.Name, gate.Area)
+		area.To, area.Return = gate.To.World, gate.To.Return
+		s.Gates = append(s.Gates, area)
 	}
 	return s, nil
 }

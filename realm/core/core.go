@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/tickhold/tickhold/configs"
 	"github.com/tickhold/tickhold/ecs"
 	"github.com/tickhold/tickhold/gateway"
 	"github.com/tickhold/tickhold/gateway/wire"
@@ -124,17 +125,18 @@ func (c *Core) Counts() (open, characters int) { return int(c.openMaps.Load()), 
 
 func (c *Core) publishNames(r *realm.Realm) {
 	type labelled struct {
-		Name  string `json:"name"`
-		Label string `json:"label"`
+		Name   string `json:"name"`
+		Label  string `json:"label"`
+		Global bool   `json:"global,omitempty"`
 	}
 	var worlds []labelled
 	for _, world := range r.Config.Worlds {
-		worlds = append(worlds, labelled{world.Name, world.Label})
+		worlds = append(worlds, labelled{world.Name, world.Label, world.Hosting == configs.Global})
 	}
 	r.Rules.Publish("worlds", worlds)
 	var servers []labelled
 	for _, s := range r.Config.Servers {
-		servers = append(servers, labelled{s.Name, s.Label})
+		servers = append(servers, labelled{Name: s.Name, Label: s.Label})
 	}
 	r.Rules.Publish("servers", servers)
 }

@@ -24,6 +24,7 @@ realm.content = "content"
 worlds.vale.map = "content/maps/vale.tmx"
 worlds.coast.map = "content/maps/coast.tmx"
 worlds.highlands.map = "content/maps/highlands.tmx"
+worlds.arena.map = "content/maps/arena.tmx"
 worlds.barrow.map = "content/maps/barrow.tmx"
 factions.hearth.starts = [{ name = "home", world = "vale" }]
 factions.tide.starts = [{ name = "home", world = "vale" }]

@@ -58,10 +58,11 @@ func (s *Positions) installTravel(r *ecs.Rules) {
 	type warpInfo struct {
 		Name  string `json:"name"`
 		Label string `json:"label"`
+		World string `json:"world"`
 	}
 	warps := []warpInfo{}
 	for _, warp := range r.Config.Warps {
-		warps = append(warps, warpInfo{warp.Name, warp.Label})
+		warps = append(warps, warpInfo{warp.Name, warp.Label, warp.World})
 	}
 	r.Publish("warps", warps)
 	ecs.Handle(r, func(m *ecs.Map, p *ecs.Player, request *wire.Warp) error {

@@ -35,6 +35,7 @@ const twoWorlds = `
 content = "content"
 [worlds]
 vale = {map = "content/maps/vale.tmx"}
+arena = {map = "content/maps/arena.tmx"}
 coast = {map = "content/maps/coast.tmx"}
 [factions]
 hearth = {starts = [{name = "emberstead", world = "vale", start = "emberstead"}]}
