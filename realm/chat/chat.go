@@ -12,6 +12,7 @@ import (
 	"github.com/tickhold/tickhold/owner"
 	"github.com/tickhold/tickhold/realm"
 	"github.com/tickhold/tickhold/realm/chat/chatapi"
+	"github.com/tickhold/tickhold/realm/internal/carried"
 	"github.com/tickhold/tickhold/realm/internal/online"
 	"github.com/tickhold/tickhold/realm/presence"
 	"github.com/tickhold/tickhold/save"
@@ -39,6 +40,7 @@ type chat struct {
 	roster   presence.Roster
 	profiles *online.Records[profile]
 	members  online.Backlinks
+	carried  map[string]bool
 	// calmAt is when each account's recent lines stop counting against it.
 	calmAt map[string]owner.Time
 	atMap  map[string]waiting
@@ -47,7 +49,7 @@ type chat struct {
 // Install adds the module to the realm, and its half to the maps.
 func Install(r *realm.Realm) {
 	mod := r.Module("chat")
-	c := &chat{mod: mod, roster: presence.Follow(mod)}
+	c := &chat{mod: mod, roster: presence.Follow(mod), carried: carried.Channels(r.Rules)}
 	r.Config.Table("chat", &c.settings)
 	r.Rules.Publish("chat", map[string]int{"max_length": c.MaxLength, "max_links": maxLinks})
 	mod.OnStart(func() {

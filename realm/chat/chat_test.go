@@ -26,13 +26,15 @@ type cloak struct{ on bool }
 func everyone(r *realm.Realm) {
 	mod := r.Module("everyone")
 	roster := presence.Follow(mod)
-	realm.Receive(mod, func(s chat.Spoken) {
+	tell := func(s chat.Spoken) {
 		var members []realm.Client
 		for i := range roster.Len() {
 			members = append(members, roster.At(i).Client)
 		}
 		s.Tell(mod, members)
-	})
+	}
+	chat.Carry(mod, chat.Group, tell)
+	chat.Carry(mod, chat.Guild, tell)
 }
 
 func start(t *testing.T, config string, without ...string) *testkit.Realm {
@@ -217,6 +219,12 @@ func TestTalkGoesOnWhileTheStoreIsAway(t *testing.T) {
 	hears(t, r, line(chatapi.Whisper, "Bryn"), all, 1, 1)
 	refused(t, all[0], chatapi.JoinChannel{Name: "trade"}, "store_away")
 	r.Store.SetAway(false)
+}
+
+func TestAChannelThatNoModuleCarriesIsRefused(t *testing.T) {
+	ada := start(t, "", "everyone").Join("Ada")
+	refused(t, ada, line(chat.Group, ""), "no_such_channel")
+	refused(t, ada, line(chat.Guild, ""), "no_such_channel")
 }
 
 func TestALineThatNoMapAnswersIsRefused(t *testing.T) {

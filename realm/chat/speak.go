@@ -69,7 +69,11 @@ func (c *chat) admit(s *Spoken, p *profile) error {
 		return wire.Refusal("muted", fmt.Sprintf("You are muted for another %d min.", (left+59_999)/60_000))
 	}
 	switch s.Channel {
-	case chatapi.Say, chatapi.Yell, chatapi.Zone, chatapi.Whisper, Group, Guild:
+	case chatapi.Say, chatapi.Yell, chatapi.Zone, chatapi.Whisper:
+	case Group, Guild:
+		if !c.carried[s.Channel] {
+			return errNoChannel
+		}
 	case chatapi.Named:
 		if s.Line.To = names.Key(s.Request.To); !slices.Contains(p.Channels, s.Line.To) {
 			return errNotJoined

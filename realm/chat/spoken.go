@@ -5,6 +5,7 @@ import (
 
 	"github.com/tickhold/tickhold/realm"
 	"github.com/tickhold/tickhold/realm/chat/chatapi"
+	"github.com/tickhold/tickhold/realm/internal/carried"
 )
 
 // The channels whose members another module knows.
@@ -14,7 +15,7 @@ const (
 )
 
 // Spoken is a line that has passed every check. The module that knows the
-// channel's members calls [Spoken.Tell], or refuses Request. Others pass over it.
+// channel's members calls [Spoken.Tell], or refuses Request; see [Carry].
 type Spoken struct {
 	Channel string
 	From    realm.Client
@@ -22,6 +23,16 @@ type Spoken struct {
 	Line    chatapi.ChatLine
 	// Ignorers are the accounts that must not get the line, sorted.
 	Ignorers []string
+}
+
+// Carry has a module deliver the lines of [Group] or [Guild]. A line for a channel that no module carries is refused.
+func Carry(mod *realm.Module, channel string, deliver func(Spoken)) {
+	carried.Channels(mod.Rules)[channel] = true
+	realm.Receive(mod, func(s Spoken) {
+		if s.Channel == channel {
+			deliver(s)
+		}
+	})
 }
 
 // Tell sends the line, encoded once, to the members who do not ignore the speaker,

@@ -34,10 +34,7 @@ func (g *module) installMembers() {
 			return nil
 		})
 	})
-	realm.Receive(g.Module, func(m chat.Spoken) {
-		if m.Channel != chat.Group {
-			return
-		}
+	chat.Carry(g.Module, chat.Group, func(m chat.Spoken) {
 		if rec := g.held(m.From.Character); rec != nil {
 			m.Tell(g.Module, g.present(rec))
 		} else {
