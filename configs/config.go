@@ -6,6 +6,7 @@ import (
 	"hash"
 	"io/fs"
 	"reflect"
+	"sync"
 )
 
 // Source says what [Load] reads. Its zero value is the embedded demo.
@@ -34,6 +35,8 @@ type Config struct {
 	content      location
 	tables       map[string]reflect.Type
 	documents    map[string]*Document
+	unreadable   map[string]bool
+	parsed       *sync.Map // content files by name, shared with clones
 	report       report
 }
 
@@ -50,7 +53,7 @@ func Load(source Source) (*Config, error) {
 		digest:    sha256.New(),
 		overrides: newOverrides(source),
 		tables:    map[string]reflect.Type{},
-		documents: map[string]*Document{},
+		documents: map[string]*Document{}, unreadable: map[string]bool{}, parsed: &sync.Map{},
 	}
 	if err := c.chooseContent(); err != nil {
 		return nil, err

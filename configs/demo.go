@@ -3,7 +3,6 @@ package configs
 import (
 	"embed"
 	"io/fs"
-	"slices"
 	"sync"
 
 	"github.com/tickhold/tickhold/configs/layout"
@@ -51,7 +50,5 @@ func demoLayout(file string) (*layout.Layout, []error) {
 		}
 		cached, _ = demoLayouts.LoadOrStore(file, loaded)
 	}
-	l := *cached.(*layout.Layout)
-	l.Starts, l.Spawns, l.Zones, l.Gates = slices.Clone(l.Starts), slices.Clone(l.Spawns), slices.Clone(l.Zones), slices.Clone(l.Gates)
-	return &l, nil
+	return copyLayout(cached.(*layout.Layout)), nil
 }

@@ -20,6 +20,8 @@ type Document struct {
 	root      *node
 	prefix    string     // the table's name
 	overrides *overrides // nil for content
+	// unreadable is shared by all content: the files that have a fault in place of their entries.
+	unreadable map[string]bool
 }
 
 // Faultf records a fault at the line of a dotted path such as "creature.3.speed",
@@ -28,6 +30,18 @@ type Document struct {
 func (d *Document) Faultf(path, format string, args ...any) {
 	d.report.add(errors.New(d.sprintf(path, format, args...)))
 }
+
+// Lacks records that a name at path is not among the entries of a content file, such as
+// ("items.toml", "item"). It keeps quiet where that only follows from another fault: the
+// file could not be read, or the key is required and missing.
+func (d *Document) Lacks(path, file, entry, name string) {
+	if _, unwritten := d.find(path).value.(table); !d.unreadable[file] && (name != "" || !unwritten) {
+		d.Faultf(path, "%s has no %s called %q", file, entry, name)
+	}
+}
+
+// Unreadable says whether a content file is there but could not be read, which is a fault already.
+func (c *Config) Unreadable(file string) bool { return c.unreadable[file] }
 
 // Warnf is like [Document.Faultf], but does not stop the start.
 func (d *Document) Warnf(path, format string, args ...any) {
@@ -94,7 +108,7 @@ func (c *Config) Content(file string, into any) *Document {
 func (c *Config) readContent(file string) *Document {
 	at := c.content.join(file)
 	from := &origin{name: at.String(), folder: at.parent()}
-	d := &Document{report: &c.report, root: &node{from: from}}
+	d := &Document{report: &c.report, root: &node{from: from}, unreadable: c.unreadable}
 	data, err := at.read()
 	c.digest.Write(data)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -102,16 +116,17 @@ func (c *Config) readContent(file string) *Document {
 		// Such a file works on Windows and macOS, and would be passed over in silence here.
 		names, _ := at.parent().list()
 		if i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, path.Base(file)) }); i >= 0 {
+			c.unreadable[file] = true
 			c.Fault(fmt.Errorf("%s: rename this file to %s", at.parent().join(names[i]), path.Base(file)))
 		}
 		return d
 	}
-	if err != nil {
-		c.Fault(err)
-		return d
+	var root *node
+	if err == nil {
+		root, err = c.parseOnce(data, from)
 	}
-	root, err := parse(data, from)
 	if err != nil {
+		c.unreadable[file] = true
 		c.Fault(err)
 		return d
 	}

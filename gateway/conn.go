@@ -92,3 +92,6 @@ func (c *Conn) Close() {
 		continue // it was resuming another session at this moment
 	}
 }
+
+// Session returns the session that the connection carries now.
+func (c *Conn) Session() *Session { return c.session.Load() }

@@ -153,3 +153,21 @@ func (w *Wheel[T]) remove(index uint32) T {
 
 // Index is small, above 0, and unique among the timers that are set, so it can index a side table.
 func (id TimerID) Index() uint32 { return id.index }
+
+// All yields every timer that is set, with its payload. The loop may cancel the one that it is given.
+func (w *Wheel[T]) All(yield func(TimerID, T) bool) {
+	free := make([]bool, len(w.timers))
+	for index := w.free; index != 0; index = w.timers[index].next {
+		free[index] = true
+	}
+	for index := 1; index < len(free); index++ {
+		if t := &w.timers[index]; !free[index] && !yield(TimerID{uint32(index), t.generation}, t.payload) {
+			return
+		}
+	}
+}
+
+// When returns the time of a timer that is set.
+func (w *Wheel[T]) When(id TimerID) Time {
+	return w.origin.Add(time.Duration(w.timers[id.index].when) * time.Millisecond)
+}

@@ -142,7 +142,7 @@ func AskNode[A, Q any](m *Module, node save.BootID, timeout time.Duration, quest
 		if encoded, ok := reply.(json.RawMessage); ok && err == nil {
 			err = json.Unmarshal(encoded, &answer)
 		}
-		m.owner.local.Push(job{m, func() { done(answer, err) }, life, culprit})
+		m.owner.local.Push(job{module: m, run: func() { done(answer, err) }, life: life, culprit: culprit})
 	})
 	if len(m.receivers[reflect.TypeFor[Q]()]) == 0 {
 		m.owner.requests.Finish(id, nil, ErrNoAnswerer)

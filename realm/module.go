@@ -62,7 +62,7 @@ func (m *Module) Soon(work func()) { m.owner.local.Push(job{module: m, run: work
 // module, from any goroutine. The result is dropped if the module has started afresh.
 func (m *Module) Later() func(work func()) {
 	life, culprit := m.life, m.culprit
-	return func(work func()) { m.owner.post(job{m, work, life, culprit}, true) }
+	return func(work func()) { m.owner.post(job{module: m, run: work, life: life, culprit: culprit}, true) }
 }
 
 // Do runs work on the module's owner. It is safe on any goroutine.
@@ -98,6 +98,12 @@ func (m *Module) end() {
 	m.running = false
 	for _, end := range m.onEnd {
 		end()
+	}
+	// They would do nothing, but an alarm's would stay for weeks.
+	for id, j := range m.owner.wheel.All {
+		if j.module == m {
+			m.Cancel(id)
+		}
 	}
 }
 

@@ -20,6 +20,7 @@ type job struct {
 	life uint64
 	// culprit asked for the work, and loses its session if that panics.
 	culprit Client
+	idle    bool // it is the timer that releases an idle record
 }
 
 // moduleOwner runs the modules that share it.

@@ -134,13 +134,13 @@ func (r *Record[T]) forget() {
 
 func (r *Record[T]) watchIdle() {
 	m, spec := r.set.mod, &r.set.spec
-	r.timer = m.After(spec.Idle, func() {
+	r.timer = m.owner.wheel.Add(m.Now().Add(spec.Idle), job{module: m, life: m.life, idle: true, run: func() {
 		if m.Now().Sub(r.usedAt) < spec.Idle/2 || spec.Keep != nil && !r.missing && spec.Keep(r) {
 			r.watchIdle()
 		} else {
 			r.release()
 		}
-	})
+	}})
 }
 
 func (r *Record[T]) notice(notice save.Notice) {

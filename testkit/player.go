@@ -38,9 +38,8 @@ type link Player
 
 func (l *link) Wake() { l.realm.woken = append(l.realm.woken, (*Player)(l)) }
 
-// Connect returns a player that has said hello.
-func (r *Realm) Connect() *Player {
-	r.t.Helper()
+// NewPlayer returns one with no connection.
+func (r *Realm) NewPlayer() *Player {
 	p := &Player{realm: r}
 	p.State = client.NewState(p.SendBytes)
 	p.OnFrame = func(frame wire.Frame) {
@@ -49,15 +48,23 @@ func (r *Realm) Connect() *Player {
 		}
 		p.inbox = append(p.inbox, wire.Frame{Op: frame.Op, Body: slices.Clone(frame.Body)})
 	}
-	if !p.dial(r.front) {
+	return p
+}
+
+// Connect returns a player that has said hello.
+func (r *Realm) Connect() *Player {
+	r.t.Helper()
+	p := r.NewPlayer()
+	if !p.Dial(r.front) {
 		r.t.Fatalf("the process at %s takes no connection", r.front.address)
 	}
 	Await[wire.Welcome](p)
 	return p
 }
 
-func (p *Player) dial(to *Process) bool {
-	if p.process = to; to.Node == nil {
+// Dial connects to a process and says hello, without waiting. It returns false if the process takes no connection.
+func (p *Player) Dial(to *Process) bool {
+	if p.process = to; to.Node == nil || to.stopping {
 		return false
 	}
 	var err error
@@ -75,7 +82,7 @@ func (p *Player) dial(to *Process) bool {
 // follow goes where a ServerChange has sent the player, if that node is up.
 func (p *Player) follow() {
 	if change := p.change; change != nil {
-		if p.change = nil; p.dial(p.realm.processAt(change.Address)) {
+		if p.change = nil; p.Dial(p.realm.processAt(change.Address)) {
 			p.Closed = nil
 			p.Send(wire.ServerChangeAuth{Server: change.Server, Character: change.Character, Codes: change.Codes})
 		}
@@ -113,7 +120,7 @@ func (p *Player) Drop() {
 // Resume drops the connection if it is open, and takes the session up on a new one.
 func (p *Player) Resume() error {
 	p.realm.t.Helper()
-	if p.Drop(); !p.dial(p.process) {
+	if p.Drop(); !p.Dial(p.process) {
 		return errors.New("the node is down")
 	}
 	login, err := Call[wire.LoggedIn](p, wire.Resume{Token: p.Login.ResumeToken})
@@ -236,4 +243,12 @@ func Code(err error) string {
 	}
 	closed, _ := errors.AsType[wire.Closed](err)
 	return closed.Code
+}
+
+// Session returns the server's side of the player's connection, or nil if it has none.
+func (p *Player) Session() *gateway.Session {
+	if p.conn == nil {
+		return nil
+	}
+	return p.conn.Session()
 }

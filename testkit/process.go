@@ -20,10 +20,16 @@ type Process struct {
 	Store *memstore.Store
 	// Paused keeps it from running, as SIGSTOP does.
 	Paused bool
+	// HoldSaves keeps only its save queue from running.
+	HoldSaves bool
+	// Skew applies at its next start.
+	Skew Skew
 
 	realm                         *Realm
 	servers                       []string
 	address                       string
+	clock                         *skewedClock
+	stopping                      bool
 	maps, owners, saving, linking *owner.Scheduler
 	module                        *realm.Module
 }
@@ -37,16 +43,20 @@ func (p *Process) Start() error {
 	options.Features = options.Features.With(tickhold.Feature{Name: "testkit", Map: installVisits, Realm: func(modules *realm.Realm) {
 		p.module = modules.NodeModule("testkit")
 	}})
-	node, err := build(options, p.servers, slog.New(slog.NewTextHandler(r.log, nil)).With("process", p.address))
+	if options.Log == nil {
+		options.Log = slog.NewTextHandler(r.log, nil)
+	}
+	node, err := build(options, p.servers, slog.New(options.Log).With("process", p.address))
 	if err != nil {
 		return err
 	}
+	p.clock = &skewedClock{realm: r.Clock, since: r.Clock.Now()}
 	for _, scheduler := range []**owner.Scheduler{&p.maps, &p.owners, &p.saving, &p.linking} {
-		*scheduler = owner.NewScheduler(r.Clock)
+		*scheduler = owner.NewScheduler(p.clock)
 	}
-	p.Store, p.Paused = r.Store.View(), false
+	p.Store, p.Paused, p.HoldSaves, p.stopping = r.Store.View(), false, false, false
 	edge := tickhold.Edge{
-		Clock: r.Clock, Sleep: r.Advance, Random: r.random, Store: p.Store, Inline: true, EncodeAll: options.Placement["*"] == "*",
+		Clock: p.clock, Sleep: r.Advance, Random: r.random, Store: p.Store, Inline: true, EncodeAll: options.Placement["*"] == "*",
 		Maps: p.maps, Saving: p.saving, Linking: p.linking, Schedule: p.owners.Add,
 	}
 	edge.Observe = func(world string) func(*ecs.TickReport) {
@@ -56,6 +66,10 @@ func (p *Process) Start() error {
 			}
 		}
 	}
+	if options.OnStart != nil {
+		options.OnStart(p, &edge)
+	}
+	p.clock.Skew = p.Skew
 	if err := node.Attach(edge); err != nil {
 		return err
 	}
@@ -70,10 +84,21 @@ func (p *Process) Start() error {
 // Stop shuts the process down in order.
 func (p *Process) Stop() {
 	p.realm.t.Helper()
+	p.realm.Until("the shutdown", p.BeginStop())
+	p.EndStop()
+}
+
+// BeginStop begins a shutdown, and returns a function that says whether its owners have stopped and their saves are confirmed.
+func (p *Process) BeginStop() (drained func() bool) {
 	modules, stopped := p.Node.Realm(), false
+	p.stopping = true
 	modules.Stop(func() { stopped = true })
-	p.realm.Until("the shutdown", func() bool { return stopped && modules.Saves.Idle() })
-	modules.Saves.Close()
+	return func() bool { return stopped && modules.Saves.Idle() }
+}
+
+// EndStop gives up the leases and ends the process.
+func (p *Process) EndStop() {
+	p.Node.Realm().Saves.Close()
 	p.Node.Cluster().Leave()
 	p.Kill()
 }
@@ -94,7 +119,7 @@ func (p *Process) runnable(list []*owner.Scheduler) []*owner.Scheduler {
 	if p.Node == nil || p.Paused {
 		return list
 	}
-	if list = append(list, p.owners, p.linking); !p.realm.HoldSaves {
+	if list = append(list, p.owners, p.linking); !p.realm.HoldSaves && !p.HoldSaves {
 		list = append(list, p.saving)
 	}
 	if !p.realm.HoldMaps {
@@ -146,3 +171,6 @@ func (r *Realm) cycle(end func(*Process)) {
 		}
 	}
 }
+
+// Realm returns the realm that the process is part of.
+func (p *Process) Realm() *Realm { return p.realm }

@@ -7,17 +7,50 @@ import (
 	"github.com/tickhold/tickhold/owner"
 )
 
-func (r *Realm) schedulers() (list []*owner.Scheduler) {
+// schedulers yields those that may run now, each with its process's clock.
+func (r *Realm) schedulers(yield func(*owner.Scheduler, *skewedClock) bool) {
 	for _, p := range r.Processes {
-		list = p.runnable(list)
+		for _, scheduler := range p.runnable(make([]*owner.Scheduler, 0, 4)) {
+			if !yield(scheduler, p.clock) {
+				return
+			}
+		}
 	}
-	return list
+	yield(r.agenda, &trueClock)
+}
+
+type errand func()
+
+func (e errand) Step(owner.Time) owner.Time {
+	e()
+	return owner.Never
+}
+
+// After runs work as a step of its own, once the delay has passed.
+func (r *Realm) After(delay time.Duration, name string, work func()) {
+	r.agenda.Add(name, errand(work)).WakeAt(r.Clock.Now().Add(delay))
 }
 
 // Step runs one owner that is due, or else sends players what waits for them. It returns false if there was nothing to do.
 // Between two calls a test can break something, to try every point of a protocol.
 func (r *Realm) Step() bool {
-	return slices.ContainsFunc(r.schedulers(), (*owner.Scheduler).RunNext) || r.deliver()
+	r.due = r.due[:0]
+	for scheduler := range r.schedulers {
+		if r.Choose != nil {
+			r.due = scheduler.Due(r.due)
+		} else if scheduler.RunNext() {
+			return true
+		}
+	}
+	if len(r.due) == 0 {
+		return r.deliver()
+	}
+	if task := r.Choose(r.due); task != nil {
+		task.Run()
+	} else {
+		r.deliver()
+	}
+	return true
 }
 
 // Steps is [Realm.Step] a number of times. Whenever nothing is due, it first moves the clock to the next deadline.
@@ -64,8 +97,8 @@ func (r *Realm) stepTo(end owner.Time) {
 // moveClock moves it to the next deadline, or to end if that is sooner.
 func (r *Realm) moveClock(end owner.Time) {
 	next := min(end, r.nextCheck)
-	for _, scheduler := range r.schedulers() {
-		next = min(next, scheduler.Next())
+	for scheduler, clock := range r.schedulers {
+		next = min(next, clock.when(scheduler.Next()))
 	}
 	now := max(next, r.Clock.Now())
 	if r.Clock.Set(now); now >= r.nextCheck {
@@ -73,7 +106,7 @@ func (r *Realm) moveClock(end owner.Time) {
 		r.players = slices.DeleteFunc(r.players, func(p *Player) bool { p.listed = p.conn != nil; return !p.listed })
 		for _, p := range r.players {
 			if !p.process.Paused {
-				p.conn.Check(now, len(p.unread))
+				p.conn.Check(p.process.clock.Now(), len(p.unread))
 			}
 		}
 	}

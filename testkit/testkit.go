@@ -44,6 +44,8 @@ type Options struct {
 	Config string
 	// Files holds a game's content, and its tickhold.toml unless Config is set.
 	Files fs.FS
+	// Loaded, if set, is cloned in place of loading Config and Files, which is much quicker.
+	Loaded *configs.Config
 	// Edit changes the config after it is loaded, to give a world terrain that is built in code, say.
 	Edit     func(*configs.Config)
 	Features tickhold.Features
@@ -56,6 +58,10 @@ type Options struct {
 	AllowErrors bool
 	// AllowOutages does so only for the error that says that the store is away.
 	AllowOutages bool
+	// Log, if set, gets the log in place of [Realm.Logs], and no error in it fails the test.
+	Log slog.Handler
+	// OnStart, if set, runs as a process starts. It may set the process's Skew, and wrap the store in its edge.
+	OnStart func(*Process, *tickhold.Edge)
 	// OnTick, if set, gets every tick's report.
 	OnTick func(world string, report *ecs.TickReport)
 }
@@ -75,12 +81,16 @@ type Realm struct {
 	Processes []*Process
 	// HoldMaps and HoldSaves keep the maps or the save queue from running, to bring about a race.
 	HoldMaps, HoldSaves bool
+	// Choose, if set, picks which of the tasks that are due takes the next step. For nil, players are sent what waits for them.
+	Choose func(due []*owner.Task) *owner.Task
 
 	t              T
 	random         *rand.ChaCha8
 	log            *logBook
 	trace          hash.Hash
 	front          *Process
+	agenda         *owner.Scheduler
+	due            []*owner.Task
 	players, woken []*Player
 	nextCheck      owner.Time
 	tickTime       time.Duration
@@ -100,6 +110,7 @@ func New(t T, options Options) *Realm {
 	}
 	r.Clock.Set(epoch)
 	r.Store.SetClock(r.Clock)
+	r.agenda = owner.NewScheduler(r.Clock)
 	t.Cleanup(func() {
 		if logged := r.log.errors(r.Options.AllowOutages); logged != "" && !r.Options.AllowErrors {
 			t.Errorf("the realm logged errors (seed %d):\n%s", options.Seed, logged)
@@ -121,11 +132,7 @@ func Build(options Options, log *slog.Logger) (*tickhold.Node, error) {
 }
 
 func build(options Options, servers []string, log *slog.Logger) (*tickhold.Node, error) {
-	source := configs.Source{Text: options.Config, FS: options.Files}
-	if options.Files != nil {
-		source.File = "tickhold.toml"
-	}
-	config, err := configs.Load(source)
+	config, err := Load(options)
 	if err != nil {
 		return nil, err
 	}
@@ -133,6 +140,18 @@ func build(options Options, servers []string, log *slog.Logger) (*tickhold.Node,
 		options.Edit(config)
 	}
 	return tickhold.New(config, tickhold.Options{Features: options.Features, Placement: options.Placement, Servers: servers, Log: log})
+}
+
+// Load returns the config that the options describe, before any Edit.
+func Load(options Options) (*configs.Config, error) {
+	if options.Loaded != nil {
+		return options.Loaded.Clone(), nil
+	}
+	source := configs.Source{Text: options.Config, FS: options.Files}
+	if options.Files != nil {
+		source.File = "tickhold.toml"
+	}
+	return configs.Load(source)
 }
 
 // Logs returns all that the realm has logged.

@@ -142,3 +142,6 @@ func (t *Table) Describe() []MessageInfo {
 	}
 	return infos
 }
+
+// Row returns the row of an opcode, or nil.
+func (t *Table) Row(op Opcode) *Row { return t.rows[op] }

@@ -85,7 +85,7 @@ func (b *books) enter(record save.Record) error {
 		b.report.Records++
 	}
 	for _, section := range record.Sections {
-		found, faults := findHeld(section.Data)
+		found, faults := FindHeld(section.Data)
 		for _, held := range found {
 			add(b.item(held.Of).InRecords, held.Count)
 		}

@@ -11,8 +11,8 @@ import (
 	"github.com/tickhold/tickhold/save"
 )
 
-// findHeld returns the value in a section's data, and what is wrong with it.
-func findHeld(data []byte) (found []save.Held, faults []string) {
+// FindHeld returns the value in a section's data, and what is wrong with it.
+func FindHeld(data []byte) (found []save.Held, faults []string) {
 	named := bytes.Contains(data, []byte(`"held"`))
 	if !named && !bytes.Contains(data, []byte(`\u00`)) { // an escape could spell the key
 		return nil, nil

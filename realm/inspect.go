@@ -1,0 +1,24 @@
+package realm
+
+import (
+	"iter"
+	"slices"
+	"time"
+)
+
+// Modules lists the node's modules.
+func (r *Realm) Modules() iter.Seq[*Module] { return slices.Values(r.modules) }
+
+// Name returns the name that the module was declared with.
+func (m *Module) Name() string { return m.name }
+
+// Timers returns how long each of the module's timers has left, apart from those that release
+// idle records. It is for finding leaks: call it on the module's owner, or in a realm that is stepped by hand.
+func (m *Module) Timers() (left []time.Duration) {
+	for id, j := range m.owner.wheel.All {
+		if j.module == m && !j.idle {
+			left = append(left, m.owner.wheel.When(id).Sub(m.Clock.Now()))
+		}
+	}
+	return left
+}
