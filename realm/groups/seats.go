@@ -74,16 +74,19 @@ func (g *module) withSeats(id string, work func(seats map[string]string, err err
 				work(nil, err)
 				return
 			}
-			eraseIfEmpty(p)
+			g.eraseIfEmpty(p.ID)
 			work(p.Value.seats, nil)
 		})
 	})
 }
 
-func eraseIfEmpty(p *pageRecord) {
-	if len(p.Value.seats) == 0 {
-		p.Erase()
-	}
+// eraseIfEmpty waits for a turn of its own, or a seat that the present handler goes on to take would be erased with the page.
+func (g *module) eraseIfEmpty(id string) {
+	g.Soon(func() {
+		if p := g.pages.Held(id); p != nil && len(p.Value.seats) == 0 {
+			p.Erase()
+		}
+	})
 }
 
 // find gives a character's group. It gives nil only once no group in the store lists the character.
@@ -134,6 +137,6 @@ func (g *module) freeSeat(character string) {
 	if p := g.pages.Held(pageOf(character)); p != nil && p.Value.seats[character] != "" {
 		delete(p.Value.seats, character)
 		p.Drop(seatSection + character)
-		eraseIfEmpty(p)
+		g.eraseIfEmpty(p.ID)
 	}
 }

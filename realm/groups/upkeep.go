@@ -30,7 +30,7 @@ func (g *module) installUpkeep() {
 		if id := p.Value.seats[erasedCharacter(parcel)]; id != "" {
 			p.Send(save.Parcel{To: g.groups.Key(id), Kind: erasedParcel, Body: parcel.Body})
 		}
-		eraseIfEmpty(p)
+		g.eraseIfEmpty(p.ID)
 	})
 	g.groups.OnParcel(erasedParcel, func(rec *record, parcel save.Parcel) {
 		g.remove(rec, erasedCharacter(parcel), " has left the group.")
