@@ -2,6 +2,7 @@ package testkit
 
 import (
 	"io/fs"
+	"maps"
 	"slices"
 	"testing/fstest"
 
@@ -39,6 +40,24 @@ func DemoWith(files map[string]string) fs.FS {
 		merged[path] = &fstest.MapFile{Data: []byte(text)}
 	}
 	return merged
+}
+
+// OneField is a tickhold.toml with one open world and no feature's table. It goes with [FieldWith].
+const OneField = `realm.content = "content"
+worlds.field.map = "content/field.tmx"
+factions.hearth.starts = [{ name = "home", world = "field" }]
+factions.tide.starts = [{ name = "home", world = "field" }]
+`
+
+// FieldWith is [DemoWith] for a test that leaves features out: the demo's content, in the realm [OneField].
+func FieldWith(files map[string]string) fs.FS {
+	merged := map[string]string{
+		"tickhold.toml": OneField,
+		"content/field.tmx": `<map orientation="orthogonal" width="40" height="40" tilewidth="1" tileheight="1">
+<objectgroup><object id="1" type="start" x="20" y="20"/></objectgroup></map>`,
+	}
+	maps.Copy(merged, files)
+	return DemoWith(merged)
 }
 
 // Spine returns the built-in features that hold no game rules: enough to log in, walk among creatures and be seen.

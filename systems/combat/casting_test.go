@@ -161,7 +161,8 @@ func TestRulesChangeFormulas(t *testing.T) {
 		a.Advance(moment)
 		return ada.health(ada.id())
 	}
-	equal(t, "health with gear", change(10, false), 110)
+	equal(t, "gear heals nothing", change(10, false), 100)
+	a.Until("the longer bar fills", func() bool { return ada.health(ada.id()) == 110 })
 	ada.use("strike", hare)
 	equal(t, "a tripled strike with more power", ada.health(hare), 10)
 	equal(t, "swapping gear in a fight", [2]int32{change(0, false), change(10, false)}, [2]int32{100, 100})

@@ -28,6 +28,9 @@ var (
 	ErrDead       = wire.Refusal("dead", combatapi.Dead.Error())
 )
 
+// ErrFighting refuses what would be a way out of a fight.
+var ErrFighting = wire.Refusal("in_combat", "You cannot do that in the middle of a fight.")
+
 // fighter is the private state of whatever has health. Its times are Unix milliseconds.
 type fighter struct {
 	power, armor int32

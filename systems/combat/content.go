@@ -28,6 +28,7 @@ type settings struct {
 	SharedCooldown configs.Duration `toml:"shared_cooldown" default:"1s" min:"0s" max:"1m"`
 	Timeout        configs.Duration `toml:"timeout" default:"5s" min:"1s" max:"10m"`
 	SafeRadius     float32          `toml:"safe_radius" default:"4" min:"0" max:"1000"`
+	WarpInCombat   bool             `toml:"warp_in_combat"`
 }
 
 type ability struct {
@@ -152,13 +153,19 @@ func (s *Combat) load(r *ecs.Rules) {
 	for i := range c.Breeds {
 		b, path := &c.Breeds[i], fmt.Sprint("creature.", i)
 		b.abilities = c.linkList(doc, path+".abilities", b.Abilities, maxCreatureAbilities)
-		if species := s.creatures.Find(b.Name); species >= 0 {
+		if species := s.creatures.Resolve(doc, path+".name", b.Name); species >= 0 {
 			c.bySpecies[species] = b
-		} else if b.Name != "" {
-			doc.Faultf(path+".name", "creatures.toml has no creature called %q", b.Name)
 		}
 	}
 	r.Publish("combat", s.catalog(r.Config))
+}
+
+// WarnIfImmortal warns of content at a path that waits for the death of a species
+// that cannot be attacked. Call it in [ecs.Rules.OnCheck]. It says nothing of a game's own combat.
+func WarnIfImmortal(r *ecs.Rules, doc *configs.Document, path string, species int) {
+	if s := ecs.Find[Combat](r); s != nil && s.content.bySpecies[species] == nil && !r.Config.Unreadable("combat.toml") {
+		doc.Warnf(path, "%q cannot be killed, because combat.toml has no entry for it", s.creatures.Species[species].Name)
+	}
 }
 
 func (c *content) linkAbility(doc *configs.Document, index int) {
@@ -171,7 +178,9 @@ func (c *content) linkAbility(doc *configs.Document, index int) {
 	switch {
 	case a.harmful && (a.Heal > 0 || a.Energy > 0):
 		doc.Faultf(path+".target", `an ability that restores health or energy needs the target "ally" or "self", and no damage`)
-	case a.harmful && a.Target != atEnemy && a.Radius == 0:
+	case a.harmful && a.effect != nil && (a.effect.Heal > 0 || a.effect.Stealth):
+		doc.Faultf(path+".target", `an ability whose effect heals or hides needs the target "ally" or "self", and no damage`)
+	case a.Target != atEnemy && a.Radius == 0 && (a.harmful || a.Target == atAlly && a.effect != nil && a.effect.Damage > 0):
 		doc.Faultf(path+".target", `an ability that does damage needs the target "enemy", or a radius`)
 	}
 }

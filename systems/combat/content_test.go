@@ -38,10 +38,22 @@ damage = 1
 [[creature]]
 name = "dragon"
 health = 1
+[[effect]]
+name = "regrowth"
+duration = "1s"
+heal = 1
+[[ability]]
+name = "tend"
+effect = "regrowth"
+[[ability]]
+name = "curse"
+target = "ally"
+effect = "burn"
 `}),
 	}, slog.New(slog.DiscardHandler))
 	for _, want := range []string{
 		"combat.toml:2", `"JAB" twice`, `no ability called "kick"`, "combat.toml:6", "combat.toml:7", "combat.toml:8", "combat.toml:14", "combat.toml:17",
+		"combat.toml:23", "combat.toml:28",
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("no %q in: %v", want, err)

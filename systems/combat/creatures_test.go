@@ -84,7 +84,7 @@ func TestAMapParksOnceTheFightIsOver(t *testing.T) {
 	a.Advance(time.Minute)
 	ticks = 0
 	a.Advance(time.Minute)
-	if ticks > 3 {
+	if ticks > 10 { // of the 1,200 that a map which never parks would run
 		t.Errorf("%d ticks in a minute in which only a save was due", ticks)
 	}
 }

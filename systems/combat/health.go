@@ -107,10 +107,9 @@ func (s *Combat) refresh(m *ecs.Map, e ecs.Entity, refill bool) {
 	if f == nil {
 		return
 	}
-	// In a fight a full bar does not grow, or swapping gear would heal.
-	calm := !s.InCombat(m, e)
+	// A full bar does not grow with its limit, or taking gear off and putting it on would heal.
 	resize := func(points, most *int32, to int32) {
-		if health.Points > 0 && (refill || calm && *points == *most) {
+		if health.Points > 0 && refill {
 			*points = to
 		}
 		*points, *most = min(*points, to), to

@@ -8,6 +8,7 @@ import (
 	"github.com/tickhold/tickhold/ecs"
 	"github.com/tickhold/tickhold/gateway/wire"
 	"github.com/tickhold/tickhold/systems/combat/combatapi"
+	"github.com/tickhold/tickhold/systems/housing/housingapi"
 	"github.com/tickhold/tickhold/systems/positions"
 )
 
@@ -24,6 +25,7 @@ type hero struct {
 	swingReady           int64
 	hostileUntil         int64 // safe ground does not shelter it before then
 	swinging, recovering bool  // whether those timers are set
+	newborn              bool  // until its figures are first worked out
 }
 
 func (s *Combat) installPlayers(r *ecs.Rules) {
@@ -31,7 +33,12 @@ func (s *Combat) installPlayers(r *ecs.Rules) {
 	s.swingTimer = ecs.NewTimer(r, "attack", s.swing)
 	s.regenTimer = ecs.NewTimer(r, "regen", s.regenerate)
 	// On entry, because every seam's arrival rule has run by then.
-	r.OnEnter("combat", func(m *ecs.Map, p *ecs.Player) { s.refresh(m, p.Entity, false) })
+	r.OnEnter("combat", func(m *ecs.Map, p *ecs.Player) {
+		h := s.hero.Get(m, p.Entity)
+		refill := h.newborn
+		h.newborn = false
+		s.refresh(m, p.Entity, refill)
+	})
 	ecs.Handle(r, func(m *ecs.Map, p *ecs.Player, request *combatapi.Target) error {
 		s.fail(m, p.Entity, 0, s.target(m, p, request))
 		return nil
@@ -48,11 +55,19 @@ func (s *Combat) installPlayers(r *ecs.Rules) {
 		}
 		return err
 	})
-	ecs.NewHook[positions.Departure](r).Add(func(m *ecs.Map, trip *positions.Departure) {
-		if s.IsDead(m, trip.Player) && trip.Request != (combatapi.Respawn{}).Spec().Op {
-			trip.Refusal = ErrDead
-		}
-	})
+	ecs.NewHook[positions.Departure](r).Add(s.detain)
+}
+
+// detain keeps the dead where they fell, and those in a fight from leaving it but on foot.
+func (s *Combat) detain(m *ecs.Map, trip *positions.Departure) {
+	instant := trip.Request == wire.Warp{}.Spec().Op || trip.Request == wire.SwitchServer{}.Spec().Op ||
+		trip.Request == housingapi.PlotVisit{}.Spec().Op
+	switch {
+	case s.IsDead(m, trip.Player) && trip.Request != combatapi.Respawn{}.Spec().Op:
+		trip.Refusal = ErrDead
+	case instant && !s.settings.WarpInCombat && s.InCombat(m, trip.Player):
+		trip.Refusal = ErrFighting
+	}
 }
 
 func (s *Combat) able(m *ecs.Map, p *ecs.Player) combatapi.Reason {

@@ -7,14 +7,16 @@ import (
 
 // saved is a character's section. Its times are Unix milliseconds, so they run on while it is away.
 type saved struct {
-	Health      int32                             `json:"health"`
-	MaxHealth   int32                             `json:"max_health"` // 0 for a new character
-	Energy      int32                             `json:"energy"`
-	MaxEnergy   int32                             `json:"max_energy"`
-	CombatUntil int64                             `json:"combat_until,omitempty"`
-	Shared      int64                             `json:"shared_cooldown,omitempty"`
-	Cooldowns   [combatapi.MaxBar]savedTimer      `json:"cooldowns,omitzero"`
-	Effects     [combatapi.MaxEffects]savedEffect `json:"effects,omitzero"`
+	Health       int32                             `json:"health"`
+	MaxHealth    int32                             `json:"max_health"` // 0 for a new character
+	Energy       int32                             `json:"energy"`
+	MaxEnergy    int32                             `json:"max_energy"`
+	CombatUntil  int64                             `json:"combat_until,omitempty"`
+	HostileUntil int64                             `json:"hostile_until,omitempty"`
+	SwingReady   int64                             `json:"attack_ready,omitempty"`
+	Shared       int64                             `json:"shared_cooldown,omitempty"`
+	Cooldowns    [combatapi.MaxBar]savedTimer      `json:"cooldowns,omitzero"`
+	Effects      [combatapi.MaxEffects]savedEffect `json:"effects,omitzero"`
 }
 
 type savedTimer struct {
@@ -38,6 +40,8 @@ func (s *Combat) capture(m *ecs.Map, p *ecs.Player, into *saved) {
 	*into = saved{Health: health.Points, MaxHealth: health.Max, Energy: vitals.Energy, MaxEnergy: vitals.MaxEnergy}
 	cooldowns, status := s.cooldowns.Get(m, e), s.status.Get(m, e)
 	into.CombatUntil, into.Shared = f.combatUntil, cooldowns.Shared
+	h := s.hero.Get(m, e)
+	into.HostileUntil, into.SwingReady = h.hostileUntil, h.swingReady
 	for slot, a := range s.content.Player.bar {
 		if ends := cooldowns.Slots[slot]; ends > now {
 			into.Cooldowns[slot] = savedTimer{a.Name, ends}
@@ -54,8 +58,13 @@ func (s *Combat) capture(m *ecs.Map, p *ecs.Player, into *saved) {
 // restore cuts each time to what the content now allows, and drops what it no longer has.
 func (s *Combat) restore(m *ecs.Map, p *ecs.Player, from *saved) {
 	e, base, was := p.Entity, &s.content.Player, *from
-	if was.MaxHealth <= 0 {
+	h := s.hero.Get(m, e)
+	if h.newborn = was.MaxHealth <= 0; h.newborn {
 		was = saved{Health: base.Health, MaxHealth: base.Health, Energy: base.Energy, MaxEnergy: base.Energy}
+	}
+	h.hostileUntil = min(was.HostileUntil, after(m, s.settings.Timeout.Duration))
+	if base.attack != nil {
+		h.swingReady = min(was.SwingReady, after(m, base.attack.Cooldown.Duration))
 	}
 	s.Health.Set(m, e, Health{Points: max(0, was.Health), Max: was.MaxHealth})
 	s.fighter.Get(m, e).combatUntil = min(was.CombatUntil, after(m, s.settings.Timeout.Duration))

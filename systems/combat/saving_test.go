@@ -8,7 +8,9 @@ import (
 
 	"github.com/tickhold/tickhold/configs/layout"
 	"github.com/tickhold/tickhold/ecs"
+	"github.com/tickhold/tickhold/gateway/wire"
 	api "github.com/tickhold/tickhold/systems/combat/combatapi"
+	"github.com/tickhold/tickhold/systems/positions"
 	"github.com/tickhold/tickhold/testkit"
 )
 
@@ -46,7 +48,14 @@ func TestHealthCooldownsAndEffectsSurviveLeaving(t *testing.T) {
 	for name, leave := range map[string]func(*hero){
 		"relog":      func(h *hero) { h.Logout(); h.Advance(4 * time.Second); h.enter() },
 		"long relog": func(h *hero) { h.Logout(); h.Advance(30 * time.Second); h.enter() },
-		"warp":       func(h *hero) { equal(h.t, "warp", h.Warp("coast"), nil) },
+		"map change": func(h *hero) {
+			h.OnMap(func(m *ecs.Map, p *ecs.Player) {
+				equal(h.t, "travel", ecs.Find[positions.Positions](h.Rules()).Travel(m, p, layout.Destination{World: "coast"}, 0), nil)
+			})
+			h.Advance(time.Second)
+			equal(h.t, "world", h.World.World, "coast")
+			h.Send(wire.WorldReady{})
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			a := newArena(t, nil, spawnAt("hare", east(1)))

@@ -108,7 +108,7 @@ func (s *Creatures) load(r *ecs.Rules) {
 	r.OnCheck(func() {
 		for _, world := range r.Config.Worlds {
 			for i := 0; world.Layout != nil && i < len(world.Layout.Spawns); i++ {
-				if spawn := world.Layout.Spawns[i]; s.Find(spawn.Creature) < 0 {
+				if spawn := world.Layout.Spawns[i]; s.Find(spawn.Creature) < 0 && !r.Config.Unreadable("creatures.toml") {
 					r.Fail("%s: creatures.toml has no creature called %q", spawn.Source, spawn.Creature)
 				}
 			}
@@ -122,6 +122,15 @@ func (s *Creatures) Find(name string) int {
 		return index
 	}
 	return -1
+}
+
+// Resolve is [Creatures.Find] for a name in a content file. If there is no such species it records a fault at the path.
+func (s *Creatures) Resolve(doc *configs.Document, path, name string) int {
+	species := s.Find(name)
+	if species < 0 {
+		doc.Lacks(path, "creatures.toml", "creature", name)
+	}
+	return species
 }
 
 func (s *Creatures) populate(m *ecs.Map) {

@@ -62,7 +62,7 @@ func (s *Inventory) Resolve(doc *configs.Document, path, name string) *Item {
 	if index, ok := s.byFolded[strings.ToLower(name)]; ok {
 		return &s.Items[index]
 	}
-	doc.Faultf(path, "items.toml has no item called %q", name)
+	doc.Lacks(path, "items.toml", "item", name)
 	return nil
 }
 
@@ -112,7 +112,7 @@ func (s *Inventory) loadItems(r *ecs.Rules) {
 		fights := ecs.Find[combat.Combat](r)
 		for i, item := range s.Items {
 			if fights != nil && item.Ability != "" && !fights.HasAbility(item.Ability) {
-				doc.Faultf(fmt.Sprintf("item.%d.ability", i), "combat.toml has no ability called %q", item.Ability)
+				doc.Lacks(fmt.Sprintf("item.%d.ability", i), "combat.toml", "ability", item.Ability)
 			}
 		}
 	})
@@ -130,7 +130,7 @@ func (s *Inventory) complete(doc *configs.Document, path string, item *Item) {
 		doc.Faultf(path+".name", "%q is the name of the currency", Gold)
 	}
 	if id, _ := s.looks.Visual(item.Visual); id == 0 && item.Visual != "" {
-		doc.Faultf(path+".visual", "looks.toml has no visual called %q", item.Visual)
+		doc.Lacks(path+".visual", "looks.toml", "visual", item.Visual)
 	}
 	if item.Slot == "" && (item.Visual != "" || item.Health|item.Energy|item.Power|item.Armor != 0) {
 		doc.Faultf(path, "%q has a visual or stats, so it needs a slot to be worn in", item.Name)
@@ -146,7 +146,7 @@ func (s *Inventory) loadKit(doc *configs.Document, kit kit) {
 			s.kit = append(s.kit, save.Amount{Of: item.Name, Count: entry.Count})
 		}
 	}
-	if s.trade(&holdings{}, nil, s.kit) != nil {
+	if s.Overfills(s.kit) {
 		doc.Faultf("kit", "the kit must fit in %d slots and inventory.gold_cap (%d)", inventoryapi.BagSlots, s.GoldCap)
 	}
 }

@@ -13,6 +13,7 @@ import (
 var (
 	errLootGone = wire.Refusal("loot_gone", "That loot is gone.")
 	errNotYours = wire.Refusal("not_your_loot", "That loot is someone else's for now.")
+	errWalled   = wire.Refusal("out_of_sight", "There is a wall in the way.")
 )
 
 // ground keeps the piles of loot. A pile is only a promise: its value is made when it is picked up.
@@ -99,6 +100,8 @@ func (g *ground) pickUp(m *ecs.Map, p *ecs.Player, request *inventoryapi.PickUpL
 		return errLootGone
 	case g.position.Get(m, e).Distance(g.position.Get(m, p.Entity).Point) > g.LootRange:
 		return talk.ErrTooFar
+	case !m.World.Layout.Terrain.Sight(g.position.Get(m, p.Entity).Point, g.position.Get(m, e).Point):
+		return errWalled
 	case !pile.MayTake(g.bag.Get(m, p.Entity).Claim):
 		return errNotYours
 	}

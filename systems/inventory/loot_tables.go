@@ -7,6 +7,7 @@ import (
 
 	"github.com/tickhold/tickhold/configs"
 	"github.com/tickhold/tickhold/ecs"
+	"github.com/tickhold/tickhold/systems/combat"
 	"github.com/tickhold/tickhold/systems/creatures"
 	"github.com/tickhold/tickhold/systems/inventory/inventoryapi"
 )
@@ -37,8 +38,9 @@ func (s *Inventory) loadLootTables(r *ecs.Rules) [][]lootDrop {
 	for i, table := range file.Tables {
 		path := fmt.Sprintf("loot.%d", i)
 		s.checkDrops(doc, path+".drops", table.Drops)
-		if species := findSpecies(kinds, doc, path+".creature", table.Creature); species >= 0 {
+		if species := kinds.Resolve(doc, path+".creature", table.Creature); species >= 0 {
 			tables[species] = table.Drops
+			r.OnCheck(func() { combat.WarnIfImmortal(r, doc, path+".creature", species) })
 		}
 	}
 	return tables

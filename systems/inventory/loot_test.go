@@ -1,11 +1,11 @@
 package inventory_test
 
 import (
-	"io/fs"
 	"testing"
 	"time"
 
 	"github.com/tickhold/tickhold/configs"
+	"github.com/tickhold/tickhold/configs/terrain"
 	"github.com/tickhold/tickhold/ecs"
 	"github.com/tickhold/tickhold/systems/combat"
 	"github.com/tickhold/tickhold/systems/creatures"
@@ -40,6 +40,20 @@ func TestLootRightsOutliveARelogThenOpenThenExpire(t *testing.T) {
 	r.expect(r.ada, kit)
 }
 
+func TestLootIsNotTakenThroughAWall(t *testing.T) {
+	r := newRig(t)
+	wall := int(r.ada.At().X) + 1
+	r.Options.Edit = func(config *configs.Config) {
+		testkit.Flat(40)(config)
+		for _, world := range config.Worlds {
+			world.Layout.Terrain = terrain.NewGrid(0, 0, 40, 40, func(x, _ int) bool { return x == wall })
+		}
+	}
+	r.balances()
+	r.ask(r.ada, api.PickUpLoot{Pile: r.killHare(2.5, r.ada)}, "out_of_sight")
+	r.ask(r.ada, api.PickUpLoot{Pile: r.killHare(-2.5, r.ada)}, "")
+}
+
 func TestLootThatDoesNotFitStays(t *testing.T) {
 	r := newRig(t)
 	r.give(r.ada, "pebble", api.BagSlots-3)
@@ -62,8 +76,7 @@ func TestLootThatDoesNotFitStays(t *testing.T) {
 
 func TestTheOldestPileMakesWayAtTheLimit(t *testing.T) {
 	r := newRig(t)
-	demo, _ := fs.ReadFile(configs.Demo(), "tickhold.toml")
-	r.Options.Config = string(demo) + "\n[inventory]\nmax_piles = 2"
+	r.Options.Config = testkit.OneField + "[inventory]\nmax_piles = 2"
 	r.balances()
 	first, second := r.killHare(1, r.ada), r.killHare(1, r.ada)
 	r.killHare(1, r.ada)

@@ -56,7 +56,7 @@ func content(items string) map[string]string {
 
 func options(files map[string]string, rules ...func(*ecs.Rules)) testkit.Options {
 	return testkit.Options{
-		Files: testkit.DemoWith(files),
+		Files: testkit.FieldWith(files),
 		Edit:  testkit.Flat(40),
 		Features: testkit.Spine().With(tickhold.Feature{Name: "inventory", Map: func(r *ecs.Rules) {
 			inventory.Install(r)

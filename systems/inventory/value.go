@@ -1,6 +1,8 @@
 package inventory
 
 import (
+	"errors"
+
 	"github.com/tickhold/tickhold/ecs"
 	"github.com/tickhold/tickhold/save"
 	"github.com/tickhold/tickhold/systems/inventory/inventoryapi"
@@ -47,6 +49,12 @@ func (s *Inventory) Wears(p *ecs.Player, item string) bool {
 func (s *Inventory) Fits(p *ecs.Player, out, in []save.Amount) error {
 	draft := *s.section.Of(p.Stored)
 	return s.trade(&draft, out, in)
+}
+
+// Overfills says whether value is more than even an empty bag holds. Any owner may call it.
+func (s *Inventory) Overfills(value []save.Amount) bool {
+	err := s.trade(&holdings{}, nil, value)
+	return errors.Is(err, ErrNoRoom) || errors.Is(err, ErrGoldCap)
 }
 
 // Make puts new value in the bag: all of it, or none.

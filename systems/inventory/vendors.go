@@ -41,7 +41,7 @@ func installVendors(r *ecs.Rules, inventory *Inventory) {
 	for i := range file.Vendors {
 		v, path := &file.Vendors[i], fmt.Sprintf("vendor.%d", i)
 		v.Sells = s.stock(doc, path+".sells", v.Sells)
-		if species := findSpecies(kinds, doc, path+".creature", v.Creature); species >= 0 {
+		if species := kinds.Resolve(doc, path+".creature", v.Creature); species >= 0 {
 			v.Creature, s.bySpecies[species] = kinds.Species[species].Name, v
 			s.talk.AddSpeaker(species)
 		}
@@ -49,14 +49,6 @@ func installVendors(r *ecs.Rules, inventory *Inventory) {
 	r.Publish("vendors", append([]vendor{}, file.Vendors...))
 	handle(r, inventory, s.buy)
 	handle(r, inventory, s.sell)
-}
-
-func findSpecies(kinds *creatures.Creatures, doc *configs.Document, path, name string) int {
-	species := kinds.Find(name)
-	if species < 0 && name != "" {
-		doc.Faultf(path, "creatures.toml has no creature called %q", name)
-	}
-	return species
 }
 
 func (s shops) stock(doc *configs.Document, path string, names []string) []string {

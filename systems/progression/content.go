@@ -14,7 +14,7 @@ import (
 
 // quest is one entry of quests.toml, and of the catalog.
 type quest struct {
-	Name       string      `toml:"name" json:"name" required:"true"`
+	Name       string      `toml:"name" json:"name" required:"true" max:"64"`
 	Label      string      `toml:"label" json:"label"`
 	Text       string      `toml:"text" json:"text"`
 	Thanks     string      `toml:"thanks" json:"thanks"`
@@ -84,6 +84,7 @@ func (s *Progression) loadQuests(r *ecs.Rules) {
 			s.checkQuest(r.Config, doc, &s.list[i])
 		}
 		s.checkOrder(doc)
+		s.checkFeasible(r, doc)
 	})
 }
 
@@ -94,7 +95,7 @@ func (s *Progression) checkQuest(config *configs.Config, doc *configs.Document, 
 	if strings.ContainsFunc(q.Name, unicode.IsSpace) {
 		doc.Faultf(q.path("name"), "a quest's name may have no spaces; players see its label")
 	}
-	if q.Level > len(s.totals) {
+	if q.Level > len(s.totals) && !config.Unreadable("progression.toml") {
 		doc.Faultf(q.path("level"), "the highest level in progression.toml is %d", len(s.totals))
 	}
 	q.giver = s.species(doc, q.path("giver"), q.Giver)

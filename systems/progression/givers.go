@@ -28,9 +28,8 @@ func (s *Progression) meets(m *ecs.Map, p *ecs.Player, id uint32, species int) e
 	return err
 }
 
-// settle takes what a quest asked for and gives its gold and items: all of it, or none.
-func (s *Progression) settle(m *ecs.Map, p *ecs.Player, q *quest) error {
-	var taken, given []save.Amount
+// goods returns what a hand-in takes, and the gold and items that it gives.
+func (q *quest) goods() (taken, given []save.Amount) {
 	for _, o := range q.Objectives {
 		if o.Collect != "" {
 			taken = append(taken, save.Amount{Of: o.Collect, Count: int64(o.Count)})
@@ -42,6 +41,12 @@ func (s *Progression) settle(m *ecs.Map, p *ecs.Player, q *quest) error {
 	for _, item := range q.Reward.Items {
 		given = append(given, save.Amount{Of: item.Item, Count: item.Count})
 	}
+	return taken, given
+}
+
+// settle exchanges a quest's goods: all of them, or none.
+func (s *Progression) settle(m *ecs.Map, p *ecs.Player, q *quest) error {
+	taken, given := q.goods()
 	if len(taken)+len(given) == 0 {
 		return nil
 	}

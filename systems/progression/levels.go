@@ -86,10 +86,10 @@ func (s *Progression) loadLevels(r *ecs.Rules) {
 		sum := s.totals[i]
 		s.totals = append(s.totals, step{0, sum.Health + next.Health, sum.Energy + next.Energy, sum.Power + next.Power, sum.Armor + next.Armor})
 	}
-	r.OnCheck(func() { s.checkKills(doc, file.Kills) })
+	r.OnCheck(func() { s.checkKills(r, doc, file.Kills) })
 }
 
-func (s *Progression) checkKills(doc *configs.Document, kills map[string]int32) {
+func (s *Progression) checkKills(r *ecs.Rules, doc *configs.Document, kills map[string]int32) {
 	if len(kills) > 0 && (!s.fights || s.creatures == nil) {
 		doc.Warnf("kills", "no experience comes from kills, because combat or creatures are left out")
 	}
@@ -107,6 +107,7 @@ func (s *Progression) checkKills(doc *configs.Document, kills map[string]int32) 
 			doc.Faultf("kills."+name, "this creature is listed twice")
 		case species >= 0:
 			listed[species], s.perKill[species] = true, kills[name]
+			combat.WarnIfImmortal(r, doc, "kills."+name, species)
 		}
 	}
 }

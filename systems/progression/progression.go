@@ -50,9 +50,5 @@ func (s *Progression) species(doc *configs.Document, path, name string) int {
 	if s.creatures == nil {
 		return -1
 	}
-	index := s.creatures.Find(name)
-	if index < 0 {
-		doc.Faultf(path, "creatures.toml has no creature called %q", name)
-	}
-	return index
+	return s.creatures.Resolve(doc, path, name)
 }

@@ -88,11 +88,9 @@ func (s *Talk) load(r *ecs.Rules) {
 	doc := r.Config.Content("greetings.toml", &file)
 	configs.Index(doc, "greeting", file.Greetings, func(g greeting) string { return strings.ToLower(g.Creature) })
 	for i, g := range file.Greetings {
-		if species := s.creatures.Find(g.Creature); species >= 0 {
+		if species := s.creatures.Resolve(doc, fmt.Sprintf("greeting.%d.creature", i), g.Creature); species >= 0 {
 			s.greetings[species] = g.Lines
 			s.AddSpeaker(species)
-		} else if g.Creature != "" {
-			doc.Faultf(fmt.Sprintf("greeting.%d.creature", i), "creatures.toml has no creature called %q", g.Creature)
 		}
 	}
 }

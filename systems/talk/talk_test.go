@@ -18,7 +18,7 @@ import (
 
 func options(greetings string, rule func(*ecs.Rules)) testkit.Options {
 	return testkit.Options{
-		Files: testkit.DemoWith(map[string]string{"content/greetings.toml": greetings}),
+		Files: testkit.FieldWith(map[string]string{"content/greetings.toml": greetings}),
 		Edit:  testkit.Flat(40),
 		Features: testkit.Spine().With(tickhold.Feature{Name: "talk", Map: func(r *ecs.Rules) {
 			talk.Install(r)

@@ -10,12 +10,14 @@ let cancel;
  * Walks up to an actor and then acts. Walking elsewhere calls it off.
  * @param {import('./game.js').Game} game @param {import('./actor.js').Actor} actor
  * @param {number} range that the server allows @param {() => unknown} act
+ * @param {boolean} [inSight] whether the server also wants no wall between
  */
-export function approach(game, actor, range, act) {
+export function approach(game, actor, range, act, inSight = false) {
   cancel?.();
   const { walker } = game;
   if (!walker) return;
-  const near = () => distance(walker.at, actor) <= Math.max(range - MARGIN, range / 2);
+  const near = () => distance(walker.at, actor) <= Math.max(range - MARGIN, range / 2)
+    && (!inSight || walker.sees(actor));
   const arrive = () => {
     walker.stop();
     act();

@@ -6,6 +6,8 @@ import { findPath } from './path.js';
 /** @typedef {{epoch: number, x: number, y: number, facing: number}} Move */
 
 const REPORT_SECONDS = 0.1;
+/** Covers the rounding of positions on the wire. */
+const SIGHT_MARGIN = 0.05;
 // Less than a cell, so that no gate is stepped over.
 const REPORT_UNITS = 0.85;
 const LONGEST_STEP = 0.1;
@@ -45,6 +47,11 @@ export class Walker {
     this.#walked = this.#seconds = 0;
     this.facing = facing;
     this.path = [];
+  }
+
+  /** Says whether a line to a point keeps well clear of walls. @param {Point} point */
+  sees(point) {
+    return this.#ground.clear(this.at, point, SIGHT_MARGIN);
   }
 
   /** @param {Point} goal */

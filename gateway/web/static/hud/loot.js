@@ -36,7 +36,7 @@ export default function loot(hud) {
     approach(game, actor, itemCatalog(hud).inventory?.loot_range ?? 0, async () => {
       const done = await hud.ask('PickUpLoot', { pile: actor.entity.id }, 'BagDone');
       if (done?.left) hud.toast('You cannot carry it all. The rest is on the ground.', 'bad');
-    });
+    }, true);
   }
 
   /** @param {PointerEvent} event */
