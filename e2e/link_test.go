@@ -127,8 +127,7 @@ func TestAfterTheGraceTimeTheClientLogsInAgain(t *testing.T) {
 	link.cut("")
 	tab.WaitText("#waiting", "cannot be reached")
 	link.cut(addr)
-	tab.WaitText("#notice", "logged in again")
-	tab.Play("Ada")
+	tab.WaitInWorld()
 	if now := tab.Settle(); now != at {
 		t.Errorf("Ada stood at %v, and is now at %v", at, now)
 	}

@@ -10,6 +10,7 @@
  * @property {Faction[]} factions
  * @property {Named[]} worlds
  * @property {Named[]} warps
+ * @property {Named[]} servers
  * @property {string[]} slots
  * @property {Visual[]} visuals
  * @property {(Named & {options: Option[]})[]} choices
@@ -18,7 +19,7 @@
 /** Its numbers count from 1 in the catalog's lists. @typedef {{name: string, faction: number, creature: number, visuals: number[]}} Appearance */
 
 /** @type {Catalog} */
-export const EMPTY_CATALOG = { factions: [], worlds: [], warps: [], slots: [], visuals: [], choices: [], creatures: [] };
+export const EMPTY_CATALOG = { factions: [], worlds: [], warps: [], servers: [], slots: [], visuals: [], choices: [], creatures: [] };
 
 /** Fills in the lists that the JSON leaves out or null. @param {object} json @returns {Catalog} */
 export function readCatalog(json) {

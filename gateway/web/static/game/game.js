@@ -69,11 +69,11 @@ export class Game extends Emitter {
     connection.on('EnterWorld', (world) => this.#load(world));
     connection.on('Place', (place) => this.#place(place));
     connection.on('WorldLogout', () => this.#leave());
-    connection.on('LoggedIn', ({ in_world }) => in_world || this.#leave());
+    connection.on('LoggedIn', ({ in_world }) => in_world || connection.status === 'moving' || this.#leave());
     connection.on('status', (status) => {
       if (status === 'offline') this.#leave();
       // What was walked while the link was failing is lost. The server says where the character is after a resume.
-      if (status === 'resuming') this.walker = this.#arrival = undefined;
+      if (status === 'resuming' || status === 'moving') this.walker = this.#arrival = undefined;
     });
     requestAnimationFrame((time) => this.#frame(time));
   }
@@ -107,11 +107,12 @@ export class Game extends Emitter {
       this.scene = this.zone = undefined;
       this.emit('loading', world);
       try {
-        const scene = await loadScene(world.scene);
+        const scene = await loadScene(world.scene, this.connection);
         if (this.world !== world) return;
         this.scene = scene;
       } catch (error) {
-        if (this.world === world) this.emit('failed', error);
+        // If the link has failed, the resume enters the world again.
+        if (this.world === world && this.connection.status === 'online') this.emit('failed', error);
         return;
       }
     }

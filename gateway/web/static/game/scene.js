@@ -1,8 +1,8 @@
 // Loads a world's scene. docs/maps.md describes its fields.
 
 import { newCanvas } from '../art/canvas.js';
-import { Reader } from '../protocol/bytes.js';
-import { Ground, bytesOf } from './ground.js';
+import { Reader, bytesOf } from '../protocol/bytes.js';
+import { Ground } from './ground.js';
 import { TileMap } from './tile-map.js';
 
 /** @typedef {import('./ground.js').Area} Area */
@@ -39,21 +39,24 @@ import { TileMap } from './tile-map.js';
 /** @typedef {Area & SceneFields} SceneData */
 /** @typedef {SceneData & {name: string, ground: Ground, tiles: TileMap}} Scene */
 
-/** @param {string} name */
-export async function fetchAsset(name) {
+/** @typedef {import('../protocol/connection.js').Connection} Connection */
+
+/** A session on another node than the page's fetches through that node, since the page's may be gone. @param {string} name @param {Connection} [connection] */
+export async function fetchAsset(name, connection) {
+  if (connection?.away) return new Response(await connection.assets.fetch(name));
   const response = await fetch(`assets/${name.split('/').map(encodeURIComponent).join('/')}`);
   if (!response.ok) throw new Error(`${name} could not be loaded (${response.status}).`);
   return response;
 }
 
-/** @param {string} name of the asset @returns {Promise<Scene>} */
-export async function loadScene(name) {
+/** @param {string} name of the asset @param {Connection} connection @returns {Promise<Scene>} */
+export async function loadScene(name, connection) {
   /** @type {SceneData} */
-  const data = await (await fetchAsset(name)).json();
+  const data = await (await fetchAsset(name, connection)).json();
   const ground = new Ground(data);
   const drawable = data.orientation === 'orthogonal' && data.tilesets.some((set) => set.image || set.images);
   const layers = drawable ? data.layers.map((layer) => ({ ...layer, gids: decodeRuns(layer) })) : [];
-  const images = await loadImages(layers.length > 0 ? data.tilesets : []);
+  const images = await loadImages(layers.length > 0 ? data.tilesets : [], connection);
   return { ...data, name, ground, tiles: new TileMap(data, ground, layers, images) };
 }
 
@@ -67,8 +70,8 @@ function decodeRuns(layer) {
   return gids;
 }
 
-/** @param {Tileset[]} tilesets */
-async function loadImages(tilesets) {
+/** @param {Tileset[]} tilesets @param {Connection} connection */
+async function loadImages(tilesets, connection) {
   /** The colour to leave out, by image. @type {Map<string, string | undefined>} */
   const wanted = new Map();
   for (const set of tilesets) {
@@ -77,7 +80,7 @@ async function loadImages(tilesets) {
   /** @type {Map<string, CanvasImageSource>} */
   const images = new Map();
   const loads = [...wanted].map(async ([name, transparent]) => {
-    const blob = await (await fetchAsset(name)).blob();
+    const blob = await (await fetchAsset(name, connection)).blob();
     // A picture that the browser cannot read leaves a gap, and the world can still be played.
     const image = await createImageBitmap(blob).catch(() => console.warn(`${name} is not a picture that this browser reads.`));
     if (image) images.set(name, transparent ? withoutColor(image, transparent) : image);

@@ -10,7 +10,7 @@ export default function linkStatus(hud) {
   const element = hud.add('top-right', el('p', { id: 'link-status' }));
   const update = () => {
     const millis = Math.round(connection.clock.roundTrip);
-    const away = connection.status !== 'online';
+    const away = connection.status !== 'online' && connection.status !== 'moving';
     element.className = away ? 'away' : millis > SLOW_MS ? 'slow' : '';
     element.textContent = away ? 'Reconnecting…' : `${millis} ms`;
   };

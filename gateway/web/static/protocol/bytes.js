@@ -94,3 +94,11 @@ export class Writer {
     return Uint8Array.from(this.#bytes);
   }
 }
+
+/** @param {string} base64 */
+export function bytesOf(base64) {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return bytes;
+}

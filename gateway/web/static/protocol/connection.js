@@ -1,6 +1,8 @@
+import { Assets } from './assets.js';
 import { Clock } from './clock.js';
 import { Codec, PROTOCOL, cutFrames } from './codec.js';
 import { Emitter } from './emitter.js';
+import { Nodes, socketURL } from './nodes.js';
 import { View } from './view.js';
 
 const PING_MS = 2000;
@@ -9,6 +11,8 @@ const SILENT_PINGS = 3;
 const REQUEST_MS = 30_000;
 const FIRST_RETRY_MS = 250;
 const LAST_RETRY_MS = 2000;
+// A node that has been out of reach for this long, while another answers, counts as dead.
+const DEAD_NODE_MS = 2000;
 const WORTH_RETRYING = ['dropped', 'timeout', 'busy', 'too_fast', 'limit'];
 
 /** Why a request or a session ended. The message is for players. */
@@ -21,12 +25,16 @@ export class Refusal extends Error {
 }
 
 const dropped = () => new Refusal('dropped', 'The server cannot be reached.');
+const cannotFollow = () => new Refusal('lost', 'The other server could not be reached.');
 
-/** @typedef {{op: number, replies: string[], resolve: (reply: any) => void, reject: (why: Refusal) => void}} Request */
+/** @typedef {{op: number, replies: string[], resolve: (reply: any) => void, reject: (why: Refusal) => void, keepWaiting: () => void}} Request */
+
+/** An arrival answers such a request, on whichever node. @param {Request} request */
+const travels = ({ replies }) => replies.includes('EnterWorld');
 
 /**
- * One client's link to a realm. It pings, keeps the view and the clock, and
- * resumes its session after a drop.
+ * One client's link to a realm. It pings, keeps the view and the clock,
+ * resumes its session after a drop, and follows its character to another node.
  *
  * It emits each message under its name, and:
  * - `status`, when that changes;
@@ -37,14 +45,14 @@ export class Connection extends Emitter {
   view = new View();
   clock = new Clock();
   codec = new Codec();
-  /** @type {'offline' | 'greeted' | 'online' | 'resuming'} */
+  assets = new Assets(this);
+  /** @type {'offline' | 'greeted' | 'online' | 'resuming' | 'moving'} */
   status = 'offline';
   /** @type {import('./messages.js').LoggedIn | undefined} */
   session;
   /** @type {import('./messages.js').Welcome | undefined} */
   welcome;
 
-  #url;
   #Socket;
   /** @type {WebSocket | undefined} */
   #socket;
@@ -57,7 +65,7 @@ export class Connection extends Emitter {
   /** @param {string} url such as ws://127.0.0.1:7480/ws @param {typeof WebSocket} [Socket] */
   constructor(url, Socket = globalThis.WebSocket) {
     super();
-    this.#url = url;
+    this.nodes = new Nodes(url);
     this.#Socket = Socket;
     this.on('Welcome', (welcome) => (this.welcome = welcome));
     this.on('PasswordAdded', ({ name }) => this.session && (this.session.name = name));
@@ -65,7 +73,15 @@ export class Connection extends Emitter {
     this.on('Pong', (pong) => this.clock.sample(pong, performance.now()));
     this.on('Probe', () => this.#ping());
     this.on('LogoutReady', () => this.send('LogoutConfirm'));
-    this.on('EnterWorld', () => this.view.clear());
+    this.on('ServerChange', (change) => void this.#follow(change));
+    this.on('LoginQueue', () => {
+      this.#requests.find(travels)?.keepWaiting();
+      this.#setStatus('online');
+    });
+    this.on('EnterWorld', () => {
+      this.view.clear();
+      this.#setStatus('online');
+    });
     this.on('WorldLogout', () => this.view.clear());
     this.on('Closed', ({ code, reason }) => this.#end(new Refusal(code, reason)));
     this.on('Refused', (refused) => this.#refuse(refused));
@@ -75,18 +91,24 @@ export class Connection extends Emitter {
     });
     this.on('LoggedIn', (session) => {
       this.session = session;
+      if (this.status === 'moving') return; // until the select that the codes stand for has its answer
       if (!session.in_world) this.view.clear();
       this.#setStatus('online');
     });
   }
 
+  /** Whether the link is to another node than the one that served the page. */
+  get away() {
+    return this.nodes.current !== this.nodes.home;
+  }
+
   /**
-   * Drops any earlier link and makes a new one. A login must follow soon.
+   * Drops any earlier link and makes a new one, to the first known node that answers. A login must follow soon.
    * @returns {Promise<import('./messages.js').Welcome>}
    */
   async open() {
     this.close();
-    const welcome = await this.#dial();
+    const welcome = await this.#dialAny([this.nodes.current, ...this.nodes.others]);
     this.#setStatus('greeted');
     return welcome;
   }
@@ -126,11 +148,16 @@ export class Connection extends Emitter {
   async #expect(name, replies) {
     /** @type {Request | undefined} */
     let request;
+    /** @type {ReturnType<typeof setTimeout> | undefined} */
     let timer;
     try {
       return await new Promise((resolve, reject) => {
-        this.#requests.push((request = { op: this.codec.row(name).op, replies, resolve, reject }));
-        timer = setTimeout(reject, REQUEST_MS, new Refusal('timeout', 'The server did not answer.'));
+        const keepWaiting = () => {
+          clearTimeout(timer);
+          timer = setTimeout(reject, REQUEST_MS, new Refusal('timeout', 'The server did not answer.'));
+        };
+        this.#requests.push((request = { op: this.codec.row(name).op, replies, resolve, reject, keepWaiting }));
+        keepWaiting();
       });
     } finally {
       clearTimeout(timer);
@@ -147,12 +174,23 @@ export class Connection extends Emitter {
   /** @param {{request: number, code: string, reason: string}} refused */
   #refuse(refused) {
     const request = this.#takeRequest(({ op }) => op === refused.request);
+    if (this.status === 'moving') {
+      // Only a select can go on from the new node's lobby.
+      if (request?.op !== this.codec.row('SelectCharacter').op) this.#finish(new Refusal('lost', refused.reason));
+      else this.#setStatus('online');
+    }
     if (request) request.reject(new Refusal(refused.code, refused.reason));
     else this.emit('refused', refused);
   }
 
-  #dial() {
-    const socket = (this.#socket = new this.#Socket(this.#url));
+  /** @param {string[]} urls @returns {Promise<import('./messages.js').Welcome>} */
+  #dialAny([url, ...rest]) {
+    return this.#dial(url).catch((error) => (rest.length > 0 && !this.#socket ? this.#dialAny(rest) : Promise.reject(error)));
+  }
+
+  /** @param {string} url @returns {Promise<import('./messages.js').Welcome>} */
+  async #dial(url) {
+    const socket = (this.#socket = new this.#Socket(url));
     socket.binaryType = 'arraybuffer';
     socket.onopen = () => {
       this.#write('Hello', { protocol: PROTOCOL });
@@ -165,7 +203,25 @@ export class Connection extends Emitter {
     this.clock.forget();
     this.#silentPings = 0;
     this.#pinger = setInterval(() => (this.#silentPings++ < SILENT_PINGS ? this.#ping() : this.#lose()), PING_MS);
-    return this.#expect('Hello', ['Welcome']);
+    const welcome = await this.#expect('Hello', ['Welcome']);
+    this.nodes.answered(url);
+    return welcome;
+  }
+
+  /** @param {import('./messages.js').ServerChange} change */
+  async #follow({ address, server, character, codes }) {
+    const kept = this.#requests.filter(travels);
+    this.#requests = this.#requests.filter((request) => !travels(request));
+    this.#hangUp(new Refusal('dropped', 'You have just changed server. Try again.'));
+    this.#requests = kept;
+    this.#setStatus('moving');
+    try {
+      await this.#dial(socketURL(address));
+      this.#write('ServerChangeAuth', { server, character, codes });
+      await this.#expect('ServerChangeAuth', ['LoggedIn']);
+    } catch {
+      if (this.status === 'moving') this.#finish(cannotFollow());
+    }
   }
 
   #ping() {
@@ -230,6 +286,7 @@ export class Connection extends Emitter {
   #lose() {
     this.#hangUp(dropped());
     if (!this.session) this.#setStatus('offline');
+    else if (this.status === 'moving') this.#finish(cannotFollow());
     else if (this.status !== 'resuming') void this.#resume(this.session);
   }
 
@@ -237,16 +294,18 @@ export class Connection extends Emitter {
   async #resume(session) {
     this.#setStatus('resuming');
     let waited = 0;
-    const deadline = Date.now() + session.grace_ms;
+    const since = Date.now();
     while (this.session === session) {
       try {
-        await this.#dial();
+        // Another node refuses the token, which ends the wait for this one.
+        const fallBack = Date.now() - since >= DEAD_NODE_MS && this.nodes.others.length > 0;
+        await this.#dial(this.nodes.current).catch((error) => (fallBack && this.session === session ? this.#dialAny(this.nodes.others) : Promise.reject(error)));
         this.#write('Resume', { token: session.resume_token });
         await this.#expect('Resume', ['LoggedIn']);
       } catch (error) {
         if (this.session !== session) return;
         this.#hangUp(dropped());
-        if (Date.now() >= deadline || !(error instanceof Refusal && WORTH_RETRYING.includes(error.code))) {
+        if (Date.now() - since >= session.grace_ms || !(error instanceof Refusal && WORTH_RETRYING.includes(error.code))) {
           this.#finish(new Refusal('lost', 'The connection was lost.'));
           return;
         }

@@ -5,11 +5,20 @@ import { toast } from '../ui/toasts.js';
 import { backdrop } from './backdrop.js';
 import { createScreen } from './create.js';
 import { freeGuests, releaseGuest, rememberGuest, takeGuest } from './guests.js';
+import { queueScreen } from './queue.js';
 import { selectScreen } from './select.js';
 import { heading, titleScreen } from './title.js';
 
 const RETRY_MS = 2000;
+// A dead node's accounts and characters are held until its lease ends, which is well within this time.
+const RETURN_MS = 30_000;
+const RETURN_RETRY_MS = 1000;
 const HANDOVER = 'tickhold.reload';
+/** The refusals that pass with time. */
+const PASSING = ['dropped', 'timeout', 'busy', 'too_fast', 'not_now', 'stopping', 'store_away', 'cannot_enter', 'character_in_use', 'target_offline', 'internal_error', 'bad_codes'];
+
+/** @param {number} millis */
+const pause = (millis) => new Promise((resolve) => setTimeout(resolve, millis));
 
 /** Leads the player from the title to the world, and back when a session ends. */
 export class Flow {
@@ -26,6 +35,11 @@ export class Flow {
   #logInAgain;
   /** Counts screens, so that a slow step can tell that the player has moved on. */
   #shown = 0;
+  /** The character to bring back after a lost session. @type {string | undefined} */
+  #playing;
+  #recovering = false;
+  /** @type {ReturnType<typeof queueScreen> | undefined} */
+  #queue;
 
   /** @param {import('../game/game.js').Game} game @param {HTMLElement} world what shows in place of the screens */
   constructor(game, world) {
@@ -34,14 +48,19 @@ export class Flow {
     this.#connection = connection;
     this.#world = world;
     connection.on('refused', ({ reason }) => toast(reason, 'bad'));
-    connection.on('ended', (why) => (why.code === 'lost' ? this.#recover(why.message) : this.#title(why.code === 'quit' ? '' : why.message)));
+    connection.on('ended', (why) => this.#ended(why));
+    connection.on('EnterWorld', ({ character }) => (this.#playing = character));
+    connection.on('LoginQueue', (queue) => {
+      if (!this.#queue?.element.isConnected) this.#show((this.#queue = queueScreen(game)).element);
+      this.#queue.update(queue);
+    });
     game.on('loading', ({ label }) => this.#wait(`Travelling to ${label}…`));
     game.on('enter', () => this.#show());
     game.on('leave', () => connection.status === 'online' && void this.#select());
     game.on('failed', (error) => this.#title(`The world could not be loaded. ${reasonOf(error)}`));
     // The token is stored only between two pages, so that a duplicated tab cannot take the session.
     addEventListener('pagehide', () => {
-      sessionStorage.setItem(HANDOVER, JSON.stringify({ token: connection.session?.resume_token, slot: this.#guest?.slot }));
+      sessionStorage.setItem(HANDOVER, JSON.stringify({ token: connection.session?.resume_token, slot: this.#guest?.slot, node: connection.nodes.current }));
     });
     addEventListener('pageshow', ({ persisted }) => persisted && sessionStorage.removeItem(HANDOVER));
   }
@@ -50,7 +69,7 @@ export class Flow {
   async start() {
     this.#wait('Connecting…');
     try {
-      const { token, slot } = JSON.parse(sessionStorage.getItem(HANDOVER) ?? '{}');
+      const { token, slot, node } = JSON.parse(sessionStorage.getItem(HANDOVER) ?? '{}');
       sessionStorage.removeItem(HANDOVER);
       this.#lastSlot = slot;
       if (!token) return await this.#title();
@@ -58,6 +77,7 @@ export class Flow {
       if (guest?.slot !== slot) return await this.#title();
       this.#guest = guest;
       if (guest) this.#logInAgain = () => this.#open('GuestLogin', { device: guest.device });
+      if (node) this.#connection.nodes.answered(node);
       if (!(await this.#open('Resume', { token })).in_world) await this.#select();
     } catch {
       await this.#title();
@@ -87,7 +107,7 @@ export class Flow {
         const unreachable = error instanceof TypeError || ['dropped', 'timeout'].includes(/** @type {any} */ (error).code);
         if (!unreachable) throw error;
         this.#wait('The server cannot be reached. Trying again…', notice);
-        await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+        await pause(RETRY_MS);
       }
     }
   }
@@ -95,7 +115,7 @@ export class Flow {
   /** @param {string} [notice] @returns {Promise<void>} */
   async #title(notice) {
     this.#connection.close();
-    this.#guest = this.#logInAgain = undefined;
+    this.#guest = this.#logInAgain = this.#playing = undefined;
     releaseGuest();
     this.#wait('Connecting…', notice);
     try {
@@ -130,27 +150,64 @@ export class Flow {
 
   /** @param {string} name @param {object} message @returns {Promise<import('../protocol/messages.js').LoggedIn>} */
   async #open(name, message) {
-    document.title = (await this.#connection.open()).realm;
-    // Fetched at each login, because a restart can change the content.
-    this.#game.useCatalog(readCatalog(await (await fetchAsset('catalog.json')).json()));
-    return this.#connection.request(name, message, 'LoggedIn');
+    const connection = this.#connection;
+    document.title = (await connection.open()).realm;
+    // Fetched at each login, because a restart can change the content. Another node gives it only after the
+    // login, which is too late for a resume; but that follows a reload, so the page's own node is there.
+    const afterLogin = connection.away && name !== 'Resume';
+    const fetchCatalog = async () => this.#game.useCatalog(readCatalog(await (await fetchAsset('catalog.json', afterLogin ? connection : undefined)).json()));
+    if (!afterLogin) await fetchCatalog();
+    const session = await connection.request(name, message, 'LoggedIn');
+    if (afterLogin) await fetchCatalog();
+    return session;
+  }
+
+  /** @param {import('../protocol/connection.js').Refusal} why */
+  #ended({ code, message }) {
+    if (code !== 'lost' && !(code === 'shutdown' && this.#connection.nodes.others.length > 0)) void this.#title(code === 'quit' ? '' : message);
+    else if (!this.#recovering) void this.#recover(message);
   }
 
   /** @param {string} reason */
   async #recover(reason) {
-    if (!this.#logInAgain) return this.#title(reason);
-    this.#wait('Logging in again…', reason);
+    const connection = this.#connection;
+    const [logIn, id] = [this.#logInAgain, this.#playing];
+    if (!logIn) return this.#title(reason);
+    this.#recovering = true;
+    let deadline = 0;
     try {
-      await this.#persist(this.#logInAgain, reason);
-      await this.#select(`${reason} You have been logged in again.`);
+      while (this.#logInAgain === logIn) {
+        this.#wait('Logging in again…', reason);
+        try {
+          if (!connection.session) await this.#persist(logIn, reason);
+          if (id) await this.#enter(id);
+          else void this.#select(`${reason} You have been logged in again.`);
+          return;
+        } catch (error) {
+          deadline ||= Date.now() + RETURN_MS;
+          if (Date.now() < deadline && PASSING.includes(/** @type {any} */ (error).code)) await pause(RETURN_RETRY_MS);
+          else return void (connection.session ? this.#select(reasonOf(error)) : this.#title(`${reason} ${reasonOf(error)}`));
+        }
+      }
+    } finally {
+      this.#recovering = false;
+    }
+  }
+
+  /** Selects a character. A refusal that ends a wait in the queue leads back to character select. @param {string} id @param {string} [server] */
+  async #enter(id, server) {
+    try {
+      await this.#connection.request('SelectCharacter', { id, server }, 'EnterWorld');
     } catch (error) {
-      await this.#title(`${reason} ${reasonOf(error)}`);
+      if (!this.#queue?.element.isConnected || !this.#connection.session) throw error;
+      void this.#select(this.#queue.left ? '' : reasonOf(error));
     }
   }
 
   /** @param {string} [notice] @param {boolean} [createIfNone] */
   async #select(notice, createIfNone = false) {
     const connection = this.#connection;
+    this.#playing = undefined;
     this.#wait('Fetching your characters…', notice);
     const shown = this.#shown;
     /** @type {import('../protocol/messages.js').CharacterList} */
@@ -171,7 +228,7 @@ export class Flow {
       game: this.#game,
       characters,
       max: list.max,
-      play: ({ id }) => connection.request('SelectCharacter', { id }, 'EnterWorld'),
+      play: ({ id }, server) => this.#enter(id, server),
       remove: ({ id }) => connection.request('DeleteCharacter', { id }, 'CharacterDeleted').then(() => this.#select(), (error) => toast(reasonOf(error), 'bad')),
       create: () => this.#create(),
       quit: () => connection.send('Quit') || this.#title(),

@@ -3,6 +3,7 @@ import { confirm } from '../ui/confirm.js';
 import { button, el } from '../ui/dom.js';
 import { form } from '../ui/forms.js';
 import { Portrait } from '../ui/portrait.js';
+import { serverList } from '../ui/servers.js';
 
 /** @typedef {import('../protocol/messages.js').Character} Character */
 /**
@@ -10,7 +11,7 @@ import { Portrait } from '../ui/portrait.js';
  * @property {import('../game/game.js').Game} game
  * @property {Character[]} characters
  * @property {number} max
- * @property {(character: Character) => Promise<void>} play
+ * @property {(character: Character, server?: string) => Promise<void>} play
  * @property {(character: Character) => void} remove
  * @property {() => void} create
  * @property {() => void} quit
@@ -19,6 +20,8 @@ import { Portrait } from '../ui/portrait.js';
 /** @param {SelectOptions} options */
 export function selectScreen({ game, characters, max, play, remove, create, quit }) {
   const { catalog, sprites, connection } = game;
+  /** @type {string | undefined} */
+  let server;
 
   /** @param {Character} character */
   function card(character) {
@@ -26,7 +29,7 @@ export function selectScreen({ game, characters, max, play, remove, create, quit
     const askToRemove = async () => {
       if (await confirm(`Delete ${character.name}?`, 'The character and all that it owns will be gone for good.', 'Delete')) remove(character);
     };
-    return form({ class: 'character', 'data-name': character.name, style: { '--faction': faction?.color ?? '' } }, () => play(character),
+    return form({ class: 'character', 'data-name': character.name, style: { '--faction': faction?.color ?? '' } }, () => play(character, server),
       el('div', { class: 'stage' }, new Portrait().show(sprites.of(character)).element),
       el('div', { class: 'about' },
         el('strong', {}, character.name),
@@ -39,6 +42,10 @@ export function selectScreen({ game, characters, max, play, remove, create, quit
     el('h2', {}, 'Your characters'),
     characters.length > 0 ? characters.map(card) : el('p', { class: 'muted' }, 'You have none yet.'),
     button('New character', create, { id: 'new-character', disabled: characters.length >= max }),
+    characters.length > 0 && catalog.servers.length > 1 && [
+      el('h3', {}, 'Server'),
+      serverList(connection, () => server, (name) => (server = name === server ? undefined : name)),
+      el('p', { class: 'muted' }, 'Choose one, or play where you last were.')],
     el('footer', {},
       el('span', { class: 'muted' }, `${connection.session?.name || 'Guest'} · ${characters.length} of ${max}`),
       button('Sign out', quit, { id: 'sign-out', class: 'quiet' })));
