@@ -1,6 +1,7 @@
 package groups
 
 import (
+	"errors"
 	"slices"
 	"time"
 
@@ -26,6 +27,8 @@ var (
 type invite struct {
 	from  string
 	timer owner.TimerID
+	// unseen is set if the guest ignores the host, to whom it looks like any other.
+	unseen bool
 }
 
 func (g *module) installInvites() {
@@ -38,8 +41,8 @@ func (g *module) installInvites() {
 		}
 		character := to.Character
 		social.Allowed(g.Module, m.From.Account, to.Account, func(err error) {
-			if err == nil {
-				err = g.invite(m.From, character)
+			if ignored := errors.Is(err, social.ErrUnreachable); err == nil || ignored {
+				err = g.invite(m.From, character, ignored)
 			}
 			refuse(err)
 		})
@@ -47,7 +50,7 @@ func (g *module) installInvites() {
 	realm.Handle(g.Module, g.answer)
 }
 
-func (g *module) invite(from realm.Client, character string) error {
+func (g *module) invite(from realm.Client, character string, unseen bool) error {
 	host, to := g.roster.Character(from.Character), g.roster.Character(character)
 	switch {
 	case host == nil || to == nil:
@@ -58,7 +61,7 @@ func (g *module) invite(from realm.Client, character string) error {
 		return errTheyGrouped
 	case g.inviteIndex(character, from.Character) >= 0:
 		return errInvited
-	case len(g.invites[character]) >= maxInvites:
+	case g.seenInvites(character) >= maxInvites:
 		return errManyInvites
 	}
 	if err := g.mayInvite(from.Character); err != nil {
@@ -69,10 +72,21 @@ func (g *module) invite(from realm.Client, character string) error {
 		g.takeInvite(character, from.Character)
 		g.notify([]realm.Client{from}, name+" did not answer your invitation.")
 	})
-	g.invites[character] = append(g.invites[character], invite{from.Character, timer})
-	g.Tell(to.Client, groupsapi.GroupInvited{From: from.Character, Name: host.Name, Seconds: int(g.InviteTimeout.Duration / time.Second)})
+	g.invites[character] = append(g.invites[character], invite{from.Character, timer, unseen})
+	if !unseen {
+		g.Tell(to.Client, groupsapi.GroupInvited{From: from.Character, Name: host.Name, Seconds: int(g.InviteTimeout.Duration / time.Second)})
+	}
 	g.Tell(from, groupsapi.GroupDone{})
 	return nil
+}
+
+func (g *module) seenInvites(character string) (count int) {
+	for _, i := range g.invites[character] {
+		if !i.unseen {
+			count++
+		}
+	}
+	return count
 }
 
 func (g *module) mayInvite(character string) error {

@@ -42,14 +42,19 @@ func open(parcel save.Parcel) *letter {
 }
 
 func (s *Mail) receiveLetter(b *box, parcel save.Parcel) {
-	switch l, m := open(parcel), &b.Value; {
+	l, m := open(parcel), &b.Value
+	pile, count := &m.Letters, len(m.Letters)
+	if l.Unseen {
+		pile, count = &m.Unseen, count+len(m.Unseen)
+	}
+	switch {
 	case m.Deleted:
 		sendBack(b, l, deleted)
-	case len(m.Letters) >= s.MaxLetters:
+	case count >= s.MaxLetters:
 		sendBack(b, l, full)
 	default:
 		l.Expires = s.mod.Now().Add(s.Expiry.Duration).Millis()
-		m.Letters = append(m.Letters, l)
+		*pile = append(*pile, l)
 	}
 }
 
@@ -72,13 +77,13 @@ func receiveDelivery(b *box, parcel save.Parcel) {
 }
 
 func sendBack(b *box, l *letter, why string) {
-	l.Returned = why
+	l.Returned, l.Unseen = why, false
 	b.Send(save.Parcel{To: inventory.MailboxKey(l.Sender), Kind: kindReturn, Value: l.amounts(), Body: save.Pack(l.envelope)})
 }
 
 // giveUp removes some of the letters that can go back. Those that were read and emptied have done their job, and do not.
 func giveUp(b *box, why string, which func(*letter) bool) (removed bool) {
-	b.Value.Letters = slices.DeleteFunc(b.Value.Letters, func(l *letter) bool {
+	goes := func(l *letter) bool {
 		if l.Expires == 0 || !which(l) {
 			return false
 		}
@@ -86,7 +91,8 @@ func giveUp(b *box, why string, which func(*letter) bool) (removed bool) {
 			sendBack(b, l, why)
 		}
 		return true
-	})
+	}
+	b.Value.Letters, b.Value.Unseen = slices.DeleteFunc(b.Value.Letters, goes), slices.DeleteFunc(b.Value.Unseen, goes)
 	return removed
 }
 

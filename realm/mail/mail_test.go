@@ -127,14 +127,22 @@ func TestBadLettersAreRefusedWithNothingTaken(t *testing.T) {
 	r.Audit()
 }
 
-func TestAnIgnoredPlayerCannotSendMail(t *testing.T) {
-	r := start(t, "")
+func TestAnIgnoredPlayersMailComesBackAsIfUnread(t *testing.T) {
+	r := start(t, "[mail]\nexpiry = '2m'\nmax_letters = 1")
 	ada, bob := r.Join("Ada"), r.Join("Bob")
-	bob.Send(socialapi.IgnorePlayer{Name: "Ada"})
-	r.refuses(ada, letter("Bob", gold(1)), "unreachable")
-	bob.Logout()
-	r.refuses(ada, letter("Bob", gold(1)), "unreachable")
-	r.owns(ada, gold(200))
+	testkit.Must[socialapi.ContactSaved](bob, socialapi.IgnorePlayer{Name: "Ada"})
+	r.send(ada, "Bob", gold(1))
+	if mine, his, told := r.letters(ada), r.letters(bob), testkit.Take[mailapi.MailStatus](bob); len(mine)+len(his) > 0 ||
+		slices.ContainsFunc(told, func(s mailapi.MailStatus) bool { return s.Letters > 0 }) {
+		t.Fatalf("Ada has %v; Bob has %v and was told %v", mine, his, told)
+	}
+	r.send(r.Join("Cyd"), "Bob", gold(2))
+	r.only(bob, "", gold(2))
+	r.Audit()
+	r.Restart()
+	r.Advance(3 * time.Minute)
+	r.only(r.Join("Ada"), "expired", gold(1))
+	r.Audit()
 }
 
 func TestWhatDoesNotFitStaysInItsLetter(t *testing.T) {

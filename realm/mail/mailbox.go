@@ -23,8 +23,10 @@ var format = save.Format[mailbox]{Name: "mail", Version: 1}
 type box = realm.Record[mailbox]
 
 type mailbox struct {
-	Letters []*letter    `json:"letters"` // oldest first
-	Alarm   alarms.Alarm `json:"alarm,omitempty"`
+	Letters []*letter `json:"letters"` // oldest first
+	// Unseen holds letters from ignored players, which go back as any unread letter does.
+	Unseen []*letter    `json:"unseen,omitempty"`
+	Alarm  alarms.Alarm `json:"alarm,omitempty"`
 	// Over is what the character was last told.
 	Over    bool `json:"over,omitempty"`
 	Deleted bool `json:"deleted,omitempty"`
@@ -38,6 +40,7 @@ type envelope struct {
 	Subject  string `json:"subject,omitempty"`
 	Body     string `json:"body,omitempty"`
 	Returned string `json:"returned,omitempty"`
+	Unseen   bool   `json:"unseen,omitempty"` // the addressee ignores the sender
 }
 
 type letter struct {
@@ -120,7 +123,7 @@ func (s *Mail) status(m *mailbox) mailapi.MailStatus {
 func (s *Mail) changed(b *box) {
 	m := &b.Value
 	b.Save()
-	for _, l := range m.Letters {
+	for _, l := range slices.Concat(m.Letters, m.Unseen) {
 		if l.Expires != 0 {
 			alarms.Set(s.clock, b, &m.Alarm, l.Expires)
 		}

@@ -1,6 +1,7 @@
 package mail
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -58,6 +59,9 @@ func (s *Mail) send(from realm.Client, request mailapi.MailSend) (err error) {
 		}
 		post.Addressee, post.Envelope.To = to.Character, to.Name
 		social.Allowed(s.mod, from.Account, to.Account, func(err error) {
+			if errors.Is(err, social.ErrUnreachable) {
+				post.Envelope.Unseen, err = true, nil
+			}
 			if s.mod.Refuse(from, request, err); err == nil {
 				s.mod.ToMap(from, post)
 			}
