@@ -21,7 +21,7 @@ const (
 func (c *Conn) Receive(data []byte) {
 	g := c.gateway
 	g.Stats.BytesIn.Add(uint64(len(data)))
-	c.heard = g.Clock.Now()
+	now := g.Clock.Now()
 	buffered := len(c.partial) > 0
 	if buffered {
 		c.partial = append(c.partial, data...)
@@ -34,7 +34,7 @@ func (c *Conn) Receive(data []byte) {
 			data = nil
 		} else if size == 0 {
 			break
-		} else if data = data[size:]; !c.handle(frame) {
+		} else if data, c.heard = data[size:], now; !c.handle(frame) { // part of a frame is no sign of life
 			data = nil
 		}
 	}
@@ -88,9 +88,20 @@ func (c *Conn) broke(format string, args ...any) bool {
 	return false
 }
 
+// Tolerate counts messages that were of no use, such as a transport's own pings.
+// If there have been too many it ends the session and returns false.
+func (c *Conn) Tolerate(count int) bool {
+	for range count {
+		if !c.excess.take(c.gateway.Clock.Now(), excessCost, excessCost*excessBurst) {
+			c.Expel(wire.ClosedLimit, "You are sending too many messages.")
+			return false
+		}
+	}
+	return true
+}
+
 func (c *Conn) drop(r *route, why error) bool {
-	if !c.excess.take(c.heard, excessCost, excessCost*excessBurst) {
-		c.Expel(wire.ClosedLimit, "You are sending too many messages.")
+	if !c.Tolerate(1) {
 		return false
 	}
 	c.session.Load().refuseUnlessHot(r.Row, why)

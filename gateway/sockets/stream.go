@@ -9,20 +9,25 @@ import (
 	"github.com/tickhold/tickhold/gateway/wire"
 )
 
+// maxUnheard is how much a client may send after its end, before it is cut off without waiting for it to read the reason.
+const maxUnheard = 2 * maxMessage
+
 // stream turns a connection's bytes into the gateway's and back. It does no
 // I/O, so an event loop or a pair of goroutines can drive it.
 type stream struct {
 	conn      *gateway.Conn // nil if the gateway refused the connection
 	webSocket bool
 	deaf      bool // input no longer counts
+	unheard   int  // bytes since then
 	frames    unframer
 }
 
 // receive overwrites data. It returns a control frame to send at once, if any,
-// and whether the client has said goodbye.
+// and whether to close the socket.
 func (s *stream) receive(data []byte) (reply []byte, goodbye bool) {
 	if s.deaf {
-		return nil, false
+		s.unheard += len(data)
+		return nil, s.unheard > maxUnheard
 	}
 	if !s.webSocket {
 		s.conn.Receive(data)
@@ -32,7 +37,9 @@ func (s *stream) receive(data []byte) (reply []byte, goodbye bool) {
 	if len(payload) > 0 {
 		s.conn.Receive(payload)
 	}
-	switch s.deaf = err != nil; {
+	idle := s.frames.idle
+	s.frames.idle = 0
+	switch s.deaf = !s.conn.Tolerate(idle) || err != nil; {
 	case errors.Is(err, errGoodbye):
 		return appendGoodbye(nil), true
 	case err != nil:

@@ -1,6 +1,7 @@
 package sockets
 
 import (
+	"context"
 	"log/slog"
 	"net"
 	"net/http"
@@ -19,9 +20,13 @@ const (
 	replyTimeout   = 2 * time.Minute
 	maxHeaderBytes = 32 << 10
 	maxBodyBytes   = 64 << 10
+	maxRequests    = 1000 // on one connection
 )
 
 var forwardingHeaders = []string{"Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-Ip", "Via"}
+
+// requestCount is the key of a connection's count in its context.
+type requestCount struct{}
 
 // front sorts HTTP requests into upgrades, pages and refusals.
 type front struct {
@@ -48,14 +53,21 @@ func newHTTPServer(s *Server, pages http.Handler) *http.Server {
 		Handler:           f,
 		ReadHeaderTimeout: min(headerTimeout, s.gateway.Settings.LoginTimeout.Duration),
 		ReadTimeout:       requestTimeout,
-		WriteTimeout:      replyTimeout,
+		WriteTimeout:      min(replyTimeout, 4*s.gateway.Settings.IdleTimeout.Duration),
 		IdleTimeout:       requestTimeout,
 		MaxHeaderBytes:    maxHeaderBytes,
 		ErrorLog:          slog.NewLogLogger(s.gateway.Log.Handler(), slog.LevelError),
+		ConnContext: func(ctx context.Context, _ net.Conn) context.Context {
+			return context.WithValue(ctx, requestCount{}, new(int))
+		},
 	}
 }
 
 func (f *front) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	count := r.Context().Value(requestCount{}).(*int)
+	if *count++; *count >= maxRequests {
+		w.Header().Set("Connection", "close")
+	}
 	switch {
 	case !f.allowsHost(r.Host):
 		http.Error(w, "This server does not answer to that name. List its origin in gateway.allowed_origins.", http.StatusForbidden)

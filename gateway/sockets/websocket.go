@@ -28,6 +28,7 @@ type unframer struct {
 	mask       [4]byte
 	done, left int // of the current frame's payload
 	fragmented bool
+	idle       int // counts the frames that carry none of the stream
 
 	control []byte // the payload of the control frame that is arriving
 	ping    []byte // that of the latest ping
@@ -109,6 +110,9 @@ func (u *unframer) begin(first byte, length uint64) error {
 		return errSequence
 	default:
 		u.fragmented = !final
+	}
+	if op.IsControl() || length == 0 {
+		u.idle++
 	}
 	u.op, u.done, u.left = op, 0, int(length)
 	return nil
