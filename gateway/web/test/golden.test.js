@@ -1,24 +1,10 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { Malformed } from '../static/protocol/bytes.js';
-import { Codec, cutFrames } from '../static/protocol/codec.js';
+import { Codec } from '../static/protocol/codec.js';
 import { View } from '../static/protocol/view.js';
+import { framesIn, ofKind, schema } from './golden.js';
 
-/** @type {{kind: string, frame: string, name: string, value: any}[]} */
-const lines = readFileSync(new URL('../../wire/testdata/golden.jsonl', import.meta.url), 'utf8').trim().split('\n')
-  .map((line) => JSON.parse(line, (_, value) => (typeof value === 'string' && /^-?\d+n$/.test(value) ? BigInt(value.slice(0, -1)) : value)));
-
-/** @param {string} kind */
-function ofKind(kind) {
-  const found = lines.filter((line) => line.kind === kind);
-  assert.notEqual(found.length, 0);
-  return found;
-}
-
-/** @param {string} hex */
-const framesIn = (hex) => [...cutFrames(Buffer.from(hex, 'hex'))];
-const schema = new Codec().decode(framesIn(ofKind('schema')[0].frame)[0])?.message;
 const codec = new Codec(schema.messages);
 
 test('frames that Go wrote decode to the same values, also from one write', () => {

@@ -1,0 +1,38 @@
+package layout_test
+
+import (
+	"io/fs"
+	"os"
+	"testing"
+	"testing/fstest"
+
+	"github.com/tickhold/tickhold/configs/layout"
+)
+
+func FuzzAMapThatLoadsCanBePlayedAndDrawn(f *testing.F) {
+	folder := fstest.MapFS{}
+	for _, name := range []string{"maps/yard.tmx", "maps/yard.tmj", "sets/yard.tsx", "sets/yard.png"} {
+		data, err := fs.ReadFile(os.DirFS("testdata"), name)
+		if err != nil {
+			f.Fatal(err)
+		}
+		folder[name] = &fstest.MapFile{Data: data}
+	}
+	f.Add(folder["maps/yard.tmx"].Data)
+	f.Add(folder["maps/yard.tmj"].Data)
+	f.Fuzz(func(t *testing.T, file []byte) {
+		folder["maps/fuzzed"] = &fstest.MapFile{Data: file}
+		l, faults := layout.Load(folder, "maps/fuzzed", layout.Conventions{})
+		if len(faults) > 0 {
+			return
+		}
+		for _, start := range l.Starts {
+			if !l.Terrain.Passable(start.At) {
+				t.Fatalf("players would arrive in a wall at %v", start.At)
+			}
+		}
+		if _, err := l.Assets("yard"); err != nil {
+			t.Fatal(err)
+		}
+	})
+}
