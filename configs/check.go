@@ -1,6 +1,7 @@
 package configs
 
 import (
+	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -16,6 +17,7 @@ func (c *Config) Check() (warnings []string, err error) {
 	k := checker{c, c.document(&r)}
 	k.unclaimedTables()
 	c.overrides.reportUnknown(&r)
+	k.unreadContent()
 	k.settings()
 	k.worlds()
 	k.factions()
@@ -28,6 +30,18 @@ func (c *Config) Check() (warnings []string, err error) {
 type checker struct {
 	cfg *Config
 	*Document
+}
+
+// unreadContent catches a content file whose name is a slip, such as quest.toml.
+func (k checker) unreadContent() {
+	names, _ := k.cfg.content.list() // a folder that cannot be listed is reported at loading
+	read := slices.Sorted(maps.Keys(k.cfg.documents))
+	for _, name := range names {
+		file := k.cfg.content.join(name)
+		if k.cfg.demo == nil && strings.HasSuffix(name, ".toml") && k.cfg.documents[name] == nil && file.String() != k.cfg.root.from.name {
+			k.report.warnings = append(k.report.warnings, fmt.Sprintf("%s: no feature reads this file%s", file, hint(name, read)))
+		}
+	}
 }
 
 func (k checker) unclaimedTables() {

@@ -20,7 +20,7 @@ import (
 	"github.com/tickhold/tickhold/configs"
 )
 
-// defaultConfig is the file that is read from a game's own files.
+// defaultConfig is the file that is read from the working folder, or else from a game's own files.
 const defaultConfig = "tickhold.toml"
 
 // Game is what a program adds to the command line. The zero value is the demo.
@@ -81,12 +81,14 @@ func Run(ctx context.Context, game Game, args []string, stdout, stderr io.Writer
 }
 
 type configFlag struct {
-	Config string `placeholder:"FILE" help:"The TOML config file. Without it the built-in realm is used."`
+	Config string `placeholder:"FILE" help:"The TOML config file. Without it, ./tickhold.toml if there is one, or else the built-in realm."`
 }
 
 func (c configFlag) load(game *Game, flags map[string]string) (*configs.Config, error) {
 	source := configs.Source{File: c.Config, Env: env.ToMap(os.Environ()), Flags: flags}
-	if c.Config == "" && game.Files != nil {
+	if _, err := os.Stat(defaultConfig); c.Config == "" && err == nil {
+		source.File = defaultConfig
+	} else if c.Config == "" && game.Files != nil {
 		source.File, source.FS = defaultConfig, game.Files
 	}
 	return configs.Load(source)

@@ -1,12 +1,14 @@
 package cli_test
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/tickhold/tickhold/cmd/cli"
+	"github.com/tickhold/tickhold/configs"
 	"github.com/tickhold/tickhold/internal/livetest"
 )
 
@@ -58,5 +60,15 @@ func TestVariablesOverrideTheFileAndFlagsOverrideBoth(t *testing.T) {
 	}
 	if code, output := run(t, "serve", "--config", file, "--listen", "flag"); code == 0 || !strings.Contains(output, `"flag"`) {
 		t.Errorf("exit %d: %s", code, output)
+	}
+}
+
+func TestTheWorkingFoldersConfigIsUsedAndAMisnamedContentFileIsNoticed(t *testing.T) {
+	t.Chdir(t.TempDir())
+	if err := errors.Join(os.CopyFS(".", configs.Demo()), os.Rename("content/quests.toml", "content/quest.toml")); err != nil {
+		t.Fatal(err)
+	}
+	if _, output := run(t, "check"); !strings.Contains(output, "quest.toml: no feature reads this file") || !strings.Contains(output, "quests.toml") {
+		t.Fatal(output)
 	}
 }
