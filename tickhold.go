@@ -120,3 +120,6 @@ func (n *Node) Realm() *realm.Realm { return n.realm }
 
 // Gateway returns what a transport opens connections on.
 func (n *Node) Gateway() *gateway.Gateway { return n.gateway }
+
+// Assets returns the files that clients may fetch, by name. Do not change them.
+func (n *Node) Assets() map[string][]byte { return n.gateway.Assets }

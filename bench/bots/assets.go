@@ -14,8 +14,11 @@ type assets struct {
 }
 
 // load decodes a JSON asset and prepares it. After a failure the next bot tries again.
-func load[File, Made any](ctx context.Context, b *bot, name string, prepare func(*File) (Made, error)) (made Made, err error) {
-	a := &b.assets
+func load[File, Made any](ctx context.Context, b *bot, name string, prepare func(*File) (Made, error)) (Made, error) {
+	return prepared(&b.assets, func(name string) ([]byte, error) { return b.client.Asset(ctx, name) }, name, prepare)
+}
+
+func prepared[File, Made any](a *assets, fetch func(string) ([]byte, error), name string, prepare func(*File) (Made, error)) (made Made, err error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	key := fmt.Sprintf("%T %s", made, name) // one asset may be made into several things
@@ -23,7 +26,7 @@ func load[File, Made any](ctx context.Context, b *bot, name string, prepare func
 		return made, nil
 	}
 	var file File
-	data, err := b.client.Asset(ctx, name)
+	data, err := fetch(name)
 	if err == nil {
 		err = json.Unmarshal(data, &file)
 	}

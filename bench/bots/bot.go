@@ -25,13 +25,18 @@ var errSlow = errors.New("the server did not answer in time")
 
 type bot struct {
 	*run
-	number int
-	rng    *rand.Rand // the behaviour's
-	client *client.Client
-	world  *wire.EnterWorld // the arrival that ground was loaded for
-	ground *ground
+	number  int
+	rng     *rand.Rand // the behaviour's
+	client  *client.Client
+	world   *wire.EnterWorld // the arrival that ground was loaded for
+	readyIn *wire.EnterWorld // the arrival that it last took control on
+	ground  *ground
+	servers []string // those that bots start on
 
-	lastSnapshot time.Time // guarded by the client's lock
+	// The client's lock guards these.
+	lastSnapshot  time.Time
+	departure     departure
+	serverChanges int
 }
 
 func newBot(r *run, number int) *bot {
@@ -80,6 +85,12 @@ func (b *bot) enter(ctx context.Context) (err error) {
 	if b.client, err = client.Dial(ctx, b.Addr, options); err != nil {
 		return err
 	}
+	if b.client.Read(func(s *client.State) { b.servers = s.Welcome.Servers }); len(b.servers) == 0 {
+		return errors.New("the node hosts no server")
+	}
+	if b.OneServer {
+		b.servers = b.servers[:1]
+	}
 	if _, err := whenNotBusy(ctx, b.client.GuestLogin, b.device()); err != nil {
 		return fmt.Errorf("logging in: %w", err)
 	}
@@ -89,7 +100,10 @@ func (b *bot) enter(ctx context.Context) (err error) {
 		return fmt.Errorf("making a character: %w", err)
 	}
 	began = time.Now()
-	if _, err = whenNotBusy(ctx, b.client.Select, character.ID); err == nil {
+	enter := func(ctx context.Context, server string) (wire.EnterWorld, error) {
+		return b.client.SelectOn(ctx, character.ID, server)
+	}
+	if _, err = whenNotBusy(ctx, enter, b.servers[b.number%len(b.servers)]); err == nil {
 		err = b.client.Wait(ctx, func(s *client.State) bool { return s.Self() != nil })
 	}
 	if err != nil {
@@ -107,7 +121,10 @@ func (b *bot) arrive(ctx context.Context) (err error) {
 	if b.ground, err = load(ctx, b, b.world.Scene, newGround); err != nil {
 		return err
 	}
-	return b.client.Ready(ctx)
+	if err = b.client.Ready(ctx); err == nil {
+		b.readyIn = b.world
+	}
+	return err
 }
 
 func whenNotBusy[In, Out any](ctx context.Context, call func(context.Context, In) (Out, error), in In) (Out, error) {
@@ -140,15 +157,24 @@ func (b *bot) leave(caller context.Context) error {
 	return b.inTurn(ctx, func() error {
 		ctx, cancel := context.WithTimeoutCause(ctx, patience, errSlow)
 		defer cancel()
-		logout := func(ctx context.Context, c *client.Client) (any, error) { return nil, c.Logout(ctx) }
-		if _, err := whenNotBusy(ctx, logout, b.client); err != nil {
+		if err := b.land(ctx); err != nil {
+			return fmt.Errorf("ending a journey: %w", err)
+		}
+		if err := b.logout(ctx); err != nil {
 			return fmt.Errorf("logging out: %w", err)
 		}
 		return b.client.Quit(ctx)
 	})
 }
 
+func (b *bot) logout(ctx context.Context) error {
+	logout := func(ctx context.Context, c *client.Client) (any, error) { return nil, c.Logout(ctx) }
+	_, err := whenNotBusy(ctx, logout, b.client)
+	return err
+}
+
 func (b *bot) onFrame(s *client.State, frame wire.Frame) {
+	b.noteTravel(s, frame)
 	switch frame.Op {
 	case wire.Place{}.Spec().Op:
 		if s.Place.Cause == wire.PlaceCorrected {
@@ -161,9 +187,12 @@ func (b *bot) onFrame(s *client.State, frame wire.Frame) {
 	}
 }
 
-func (b *bot) onSnapshot(*client.State) {
+func (b *bot) onSnapshot(s *client.State) {
 	now := time.Now()
-	if !b.lastSnapshot.IsZero() {
+	if from := b.departure.from; from != nil && from != s.World {
+		b.tally.record(transfer, now.Sub(b.departure.at))
+		b.departure = departure{}
+	} else if !b.lastSnapshot.IsZero() {
 		b.tally.record(snapshotGap, now.Sub(b.lastSnapshot))
 	}
 	b.lastSnapshot = now

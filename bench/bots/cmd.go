@@ -16,7 +16,7 @@ type Cmd struct {
 	Duration time.Duration `default:"30s" help:"How long they play once all have entered. 0 means until interrupted."`
 	Ramp     time.Duration `default:"0s" help:"Spread the logins over this time."`
 	Seed     uint64        `default:"1" help:"The same seed gives the same accounts and characters."`
-	Play     string        `default:"walk" help:"What the bots do: walk or fight."`
+	Play     string        `default:"walk" help:"What the bots do: walk, travel, fight, economy or mixed."`
 	JSON     bool          `help:"Print the report as JSON, with no progress bar."`
 }
 

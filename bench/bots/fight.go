@@ -1,7 +1,6 @@
 package bots
 
 import (
-	"context"
 	"errors"
 	"math/rand/v2"
 	"slices"
@@ -10,6 +9,8 @@ import (
 	"github.com/tickhold/tickhold/configs/terrain"
 	"github.com/tickhold/tickhold/gateway/client"
 	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/realm/presence/presenceapi"
+	"github.com/tickhold/tickhold/realm/storefront/storefrontapi"
 	"github.com/tickhold/tickhold/systems/appearance"
 	"github.com/tickhold/tickhold/systems/combat/combatapi"
 	"github.com/tickhold/tickhold/systems/inventory"
@@ -18,18 +19,8 @@ import (
 
 const (
 	thinkInterval = 300 * time.Millisecond // between decisions, which keeps requests within their rate limits
-	answerWait    = 5 * time.Second
-	giveUpAfter   = 20 * time.Second // of chasing one thing to no effect
+	giveUpAfter   = 20 * time.Second       // of chasing one thing to no effect
 )
-
-// fight hunts creatures, loots them, wears what is better and sells when its bag is full.
-func fight(ctx context.Context, b *bot) error {
-	f, err := b.newFighter(ctx)
-	if err != nil {
-		return err
-	}
-	return b.everyStep(ctx, func(s *client.State, elapsed time.Duration) error { return f.step(s, b.ground, elapsed) })
-}
 
 // lore is what fighters need of the catalog.
 type lore struct {
@@ -39,9 +30,19 @@ type lore struct {
 		Worn      []string
 		LootRange float32 `json:"loot_range"`
 	}
-	Talk      struct{ Range float32 }
-	Creatures []struct{ Name string }
-	Vendors   []struct{ Creature string }
+	Talk       struct{ Range float32 }
+	Creatures  []struct{ Name string }
+	Vendors    []vendor
+	Quests     []quest
+	Servers    []struct{ Name string }
+	Warps      []struct{ Name string }
+	Matching   []struct{ World string }
+	Storefront storefrontapi.Catalog
+}
+
+type vendor struct {
+	Creature string
+	Sells    []string
 }
 
 func checkLore(l *lore) (*lore, error) {
@@ -54,8 +55,17 @@ func checkLore(l *lore) (*lore, error) {
 // A chore says whether it has taken the fighter's turn.
 type chore func(*fighter) bool
 
-// fighting lists the chores of "fight", the most pressing first. Other behaviours put their own among them.
-var fighting = []chore{(*fighter).revive, (*fighter).attack, (*fighter).equip, (*fighter).sell, (*fighter).loot, (*fighter).rest, (*fighter).hunt, (*fighter).roam}
+// fight hunts creatures, loots them, wears what is better and sells when its bag is full.
+func fight() []chore { return fightAmid(nil, nil) }
+
+// fightAmid puts other chores among those of a fighter: some before a fight that has begun, and some before the next one.
+func fightAmid(urgent, between []chore) []chore {
+	return slices.Concat(
+		[]chore{(*fighter).revive}, urgent,
+		[]chore{(*fighter).attack, (*fighter).equip, (*fighter).sell, (*fighter).loot}, between,
+		[]chore{(*fighter).rest, (*fighter).hunt, (*fighter).roam},
+	)
+}
 
 // fighter plays through a client's state alone, on the time that it is given.
 type fighter struct {
@@ -75,8 +85,14 @@ type fighter struct {
 	vitals       combatapi.Vitals
 	bag          inventoryapi.Bag
 
-	asked    wire.Opcode // the request that awaits its answer, or 0
-	answered *int        // the counter for its success
+	asked       *pending
+	next        func() bool // the next step of the deed whose request was just answered
+	wish        Wish        // of this step
+	news        news
+	peers       []presenceapi.Whereabouts // others in the world
+	whoPages    int
+	questErrand *questErrand
+
 	quarry   uint32
 	lastBlow uint32 // who hit the quarry last
 	attacker uint32
@@ -87,19 +103,14 @@ type fighter struct {
 	selling  bool
 }
 
-func (b *bot) newFighter(ctx context.Context) (*fighter, error) {
-	l, err := load(ctx, b, "catalog.json", checkLore)
-	return &fighter{chores: fighting, lore: l, rng: b.rng, tally: b.tally}, err
-}
-
 func (f *fighter) step(s *client.State, g *ground, elapsed time.Duration) error {
-	if f.s == nil {
+	if f.s != s {
 		f.listen(s)
 	}
 	if s.World != f.world {
 		f.world, f.legs, f.quarry, f.attacker, f.shunned, f.vendor = s.World, legs{}, 0, 0, nil, nil
 	}
-	f.ground, f.now, f.err = g, f.now+elapsed, nil
+	f.ground, f.now, f.err, f.wish = g, f.now+elapsed, nil, Stay
 	if s.Self() == nil {
 		return nil
 	}
@@ -113,7 +124,11 @@ func (f *fighter) step(s *client.State, g *ground, elapsed time.Duration) error 
 }
 
 func (f *fighter) think() {
-	f.thinkAt, f.asked = f.now+thinkInterval, 0
+	if f.asked != nil {
+		f.tally.add(f.tally.Unanswered, f.nameOf(f.asked.op))
+	}
+	next := f.next
+	f.thinkAt, f.asked, f.next = f.now+thinkInterval, nil, nil
 	f.health = component[combatapi.Health](f, f.s.Self())
 	f.vitals = component[combatapi.Vitals](f, f.s.Self())
 	f.bag = component[inventoryapi.Bag](f, f.s.Self())
@@ -121,6 +136,9 @@ func (f *fighter) think() {
 		if vendor := f.nearest(f.isVendor); vendor != nil {
 			f.vendor = new(placeOf(vendor))
 		}
+	}
+	if next != nil && next() {
+		return
 	}
 	for _, do := range f.chores {
 		if do(f) {
@@ -130,7 +148,7 @@ func (f *fighter) think() {
 }
 
 func (f *fighter) listen(s *client.State) {
-	f.s = s
+	f.s, f.asked, f.next, f.thinkAt, f.news = s, nil, nil, 0, news{}
 	s.View.OnEvent = func(e *wire.Entity, name string, packed []byte) {
 		var hit combatapi.Hit
 		if name != "Hit" || e.ID != f.quarry && e != s.Self() || wire.Unpack(packed, &hit) != nil || hit.Amount <= 0 {
@@ -144,26 +162,11 @@ func (f *fighter) listen(s *client.State) {
 	}
 	onward := s.OnFrame
 	s.OnFrame = func(frame wire.Frame) {
-		onward(frame)
-		refusal, _ := client.As[wire.Refused](frame)
-		done := frame.Op == inventoryapi.BagDone{}.Spec().Op || frame.Op == combatapi.Respawned{}.Spec().Op
-		if f.asked == 0 || !done && refusal.Request != f.asked {
-			return
+		if onward != nil {
+			onward(frame)
 		}
-		if done && f.answered != nil {
-			f.tally.count(f.answered)
-		}
-		f.asked, f.thinkAt = 0, f.now+thinkInterval // by when a snapshot has shown the outcome
+		f.hear(frame)
 	}
-}
-
-func (f *fighter) send(message wire.Message) { f.err = errors.Join(f.err, f.s.Send(message)) }
-
-// ask sends a request and decides nothing more until it is answered. Success adds to the counter, which may be nil.
-func (f *fighter) ask(request wire.Message, counter *int) bool {
-	f.asked, f.answered, f.thinkAt = request.Spec().Op, counter, f.now+answerWait
-	f.send(request)
-	return true
 }
 
 func component[T any](f *fighter, e *wire.Entity) T {

@@ -17,7 +17,7 @@ func (f *fighter) revive() bool {
 		return false
 	}
 	f.legs.path, f.quarry, f.attacker = nil, 0, 0
-	return f.ask(combatapi.Respawn{}, &f.tally.Deaths)
+	return ask[combatapi.Respawned](f, combatapi.Respawn{}, &f.tally.Deaths)
 }
 
 func (f *fighter) isPrey(e *wire.Entity) bool {
@@ -91,7 +91,7 @@ func (f *fighter) loot() bool {
 	if pile == nil {
 		return false
 	}
-	return !f.reach(pile, closeness*f.lore.Inventory.LootRange) || f.ask(inventoryapi.PickUpLoot{Pile: pile.ID}, &f.tally.Loots)
+	return !f.reach(pile, closeness*f.lore.Inventory.LootRange) || ask[inventoryapi.BagDone](f, inventoryapi.PickUpLoot{Pile: pile.ID}, &f.tally.Loots)
 }
 
 // item returns the item with an id, which is blank for an empty slot or an unknown item.
@@ -111,7 +111,7 @@ func (f *fighter) equip() bool {
 		}
 		item := f.item(id)
 		if worn := slices.Index(f.lore.Inventory.Worn, item.Slot); worn >= 0 && worth(item) > worth(f.item(f.bag.Worn[worn])) {
-			return f.ask(inventoryapi.EquipItem{Slot: slot}, &f.tally.Equips)
+			return ask[inventoryapi.BagDone](f, inventoryapi.EquipItem{Slot: slot}, &f.tally.Equips)
 		}
 	}
 	return false
@@ -119,7 +119,7 @@ func (f *fighter) equip() bool {
 
 func (f *fighter) isVendor(e *wire.Entity) bool {
 	species := f.species(e)
-	return slices.ContainsFunc(f.lore.Vendors, func(v struct{ Creature string }) bool { return v.Creature == species })
+	return slices.ContainsFunc(f.lore.Vendors, func(v vendor) bool { return v.Creature == species })
 }
 
 // sell takes a full bag to a vendor and sells until half of it is free. With no vendor to be had, it drops a stack.
@@ -136,7 +136,7 @@ func (f *fighter) sell() bool {
 	slot := slices.IndexFunc(f.bag.Items[:], func(id uint16) bool { return id != 0 && f.item(id).SellPrice > 0 })
 	if vendor := f.nearest(f.isVendor); slot >= 0 && vendor != nil {
 		sale := inventoryapi.VendorSell{Vendor: vendor.ID, Item: f.item(f.bag.Items[slot]).Name, Count: int64(f.bag.Counts[slot])}
-		return !f.reach(vendor, closeness*f.lore.Talk.Range) || f.ask(sale, &f.tally.Sales)
+		return !f.reach(vendor, closeness*f.lore.Talk.Range) || ask[inventoryapi.BagDone](f, sale, &f.tally.Sales)
 	}
 	if slot >= 0 && f.vendor != nil && position(f.s).Distance(*f.vendor) > f.lore.Talk.Range {
 		if f.legs.path = f.ground.path(position(f.s), *f.vendor); len(f.legs.path) > 0 {
@@ -145,5 +145,5 @@ func (f *fighter) sell() bool {
 	}
 	const last = inventoryapi.BagSlots - 1
 	f.selling = false
-	return free == 0 && f.ask(inventoryapi.DropItem{Slot: last, Item: f.bag.Items[last], Count: int64(f.bag.Counts[last])}, nil)
+	return free == 0 && ask[inventoryapi.BagDone](f, inventoryapi.DropItem{Slot: last, Item: f.bag.Items[last], Count: int64(f.bag.Counts[last])}, nil)
 }

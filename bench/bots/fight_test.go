@@ -47,7 +47,7 @@ func TestFightersDoEveryChoreAndAreNeverCorrected(t *testing.T) {
 	var fighters []*fighter
 	for i, name := range []string{"Hoarder", "Frail", "Ada", "Bryn"} {
 		players = append(players, realm.Join(name))
-		fighters = append(fighters, &fighter{chores: fighting, lore: &known, rng: rand.New(rand.NewPCG(1, uint64(i))), tally: counts})
+		fighters = append(fighters, &fighter{chores: fight(), lore: &known, rng: rand.New(rand.NewPCG(1, uint64(i))), tally: counts})
 	}
 	for step := range int(5 * time.Minute / stepInterval) {
 		if step == int(time.Minute/stepInterval) { // by when it is far from the vendor

@@ -17,6 +17,7 @@ import (
 
 const (
 	maxCauses      = 20
+	maxKinds       = 500
 	longestLatency = 10 * time.Minute
 )
 
@@ -25,10 +26,11 @@ const (
 	login         = "login"
 	firstSnapshot = "select_to_first_snapshot"
 	roundTrip     = "round_trip"
+	transfer      = "gate_to_first_snapshot"
 	snapshotGap   = "snapshot_gap"
 )
 
-var latencyNames = []string{login, firstSnapshot, roundTrip, snapshotGap}
+var latencyNames = []string{login, firstSnapshot, roundTrip, snapshotGap, transfer}
 
 // Report is the outcome of a run.
 type Report struct {
@@ -40,12 +42,19 @@ type Report struct {
 	Dropped     int     `json:"dropped"`     // bots that entered, and then lost their session or could not log out
 	Corrections int     `json:"corrections"` // moves that the server refused
 	Resumes     int     `json:"resumes"`     // connections that dropped and were resumed
+	// ServerChanges counts moves from one server to another, on the same node or not. NodeChanges counts the reconnects to another node.
+	ServerChanges int `json:"server_changes"`
+	NodeChanges   int `json:"node_changes"`
 	// What fighting bots did. A kill counts for the bot that struck the last blow, and a sale is of one stack.
 	Kills  int `json:"kills"`
 	Loots  int `json:"loots"`
 	Equips int `json:"equips"`
 	Sales  int `json:"sales"`
 	Deaths int `json:"deaths"`
+	// Deeds counts what else succeeded, by kind. Refusals counts by request and code, and Unanswered by request.
+	Deeds      map[string]int `json:"deeds"`
+	Refusals   map[string]int `json:"refusals"`
+	Unanswered map[string]int `json:"unanswered"`
 	// Causes counts the refused and dropped bots by error.
 	Causes    map[string]int     `json:"causes"`
 	Latencies map[string]Latency `json:"latencies"`
@@ -77,9 +86,13 @@ func (r Report) commonestFirst() []string {
 func (r Report) WriteTable(w io.Writer) error {
 	text := fmt.Appendf(nil, "%d bots in %.1f s: %d entered, %d refused, %d dropped, %d corrections, %d resumes\n\n",
 		r.Players, r.Seconds, r.Entered, r.Refused, r.Dropped, r.Corrections, r.Resumes)
+	if r.ServerChanges+r.NodeChanges > 0 {
+		text = fmt.Appendf(text, "%d server changes, %d node changes\n\n", r.ServerChanges, r.NodeChanges)
+	}
 	if r.Kills+r.Loots+r.Deaths > 0 {
 		text = fmt.Appendf(text, "%d kills, %d loots, %d equips, %d sales, %d deaths\n\n", r.Kills, r.Loots, r.Equips, r.Sales, r.Deaths)
 	}
+	text = appendCounts(appendCounts(appendCounts(text, "deeds", r.Deeds), "refusals", r.Refusals), "unanswered", r.Unanswered)
 	text = fmt.Appendf(text, "%-24s %9s %9s %9s %9s %9s\n", "latency (ms)", "count", "p50", "p90", "p99", "max")
 	for _, name := range latencyNames {
 		l := r.Latencies[name]
@@ -92,6 +105,17 @@ func (r Report) WriteTable(w io.Writer) error {
 	return err
 }
 
+func appendCounts(text []byte, title string, counts map[string]int) []byte {
+	if len(counts) == 0 {
+		return text
+	}
+	text = fmt.Appendln(text, title)
+	for _, kind := range slices.Sorted(maps.Keys(counts)) {
+		text = fmt.Appendf(text, "%9d %q\n", counts[kind], kind)
+	}
+	return fmt.Appendln(text)
+}
+
 // tally is the report while the bots are writing to it.
 type tally struct {
 	mu sync.Mutex
@@ -101,6 +125,7 @@ type tally struct {
 
 func newTally() *tally {
 	t := &tally{Report: Report{Causes: map[string]int{}, Latencies: map[string]Latency{}}, micros: map[string]*hdrhistogram.Histogram{}}
+	t.Deeds, t.Refusals, t.Unanswered = map[string]int{}, map[string]int{}, map[string]int{}
 	for _, name := range latencyNames {
 		t.micros[name] = hdrhistogram.New(1, longestLatency.Microseconds(), 3)
 	}
@@ -111,6 +136,15 @@ func (t *tally) count(counter *int) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	*counter++
+}
+
+func (t *tally) add(counts map[string]int, kind string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if counts[kind] == 0 && len(counts) >= maxKinds {
+		kind = "other"
+	}
+	counts[kind]++
 }
 
 func (t *tally) fail(counter *int, err error) {

@@ -35,8 +35,11 @@ type play struct {
 
 // plays holds the behaviours by name.
 var plays = map[string]play{
-	"walk":  {act: walk},
-	"fight": {act: fight, looks: true},
+	"walk":    {act: walk},
+	"travel":  {act: travel},
+	"fight":   {act: routine(fight).follow, looks: true},
+	"economy": {act: routine(economy).follow, looks: true},
+	"mixed":   {act: routine(mixed).follow, looks: true},
 }
 
 // Options describe a run.
@@ -47,8 +50,10 @@ type Options struct {
 	Duration time.Duration
 	Ramp     time.Duration // the logins are spread over this time
 	Seed     uint64
-	Play     string    // the behaviour; "walk" by default
-	Progress io.Writer // for a progress bar; may be nil
+	Play     string // the behaviour; "walk" by default
+	// OneServer puts them all on the node's first server, where a new player lands. Otherwise they spread over its servers.
+	OneServer bool
+	Progress  io.Writer // for a progress bar; may be nil
 }
 
 // run is what the bots share.

@@ -203,3 +203,8 @@ func (c *Client) flush() error {
 	}
 	return nil
 }
+
+// Drop cuts the connection as a network fault would, to try what a server does about one. The client then resumes.
+func (c *Client) Drop() {
+	c.Read(func(*State) { _ = c.transport.conn.Close() })
+}

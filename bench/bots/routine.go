@@ -1,0 +1,61 @@
+package bots
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/tickhold/tickhold/gateway/client"
+)
+
+var errWish = errors.New("the bot has a wish")
+
+// follow plays a routine over the bot's connection.
+func (r routine) follow(playing context.Context, b *bot) error {
+	known, err := load(playing, b, "catalog.json", checkLore)
+	if err != nil {
+		return err
+	}
+	f := &fighter{chores: r(), lore: known, rng: b.rng, tally: b.tally}
+	// It ends between two deeds, since a character that is travelling or in the lobby cannot log out.
+	ctx, cancel := context.WithCancel(context.WithoutCancel(playing))
+	defer cancel()
+	defer context.AfterFunc(playing, func() { time.AfterFunc(hurry, cancel) })()
+	for {
+		var character string
+		err := b.everyStep(ctx, func(s *client.State, elapsed time.Duration) error {
+			if playing.Err() != nil && f.asked == nil {
+				return playing.Err()
+			}
+			if err := f.step(s, b.ground, elapsed); err != nil || f.wish == Stay {
+				return err
+			}
+			character = s.World.Character
+			return errWish
+		})
+		if !errors.Is(err, errWish) {
+			return err
+		}
+		if f.wish == Reconnect {
+			b.client.Drop()
+			f.did("reconnect")
+		} else if err := b.relog(ctx, character); err != nil {
+			return fmt.Errorf("logging out and in: %w", err)
+		} else {
+			f.did("relog")
+		}
+	}
+}
+
+func (b *bot) relog(ctx context.Context, character string) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, patience, errSlow)
+	defer cancel()
+	if err := b.logout(ctx); err != nil {
+		return err
+	}
+	if _, err := whenNotBusy(ctx, b.client.Select, character); err != nil {
+		return err
+	}
+	return b.arrive(ctx)
+}
