@@ -67,7 +67,7 @@ func (c *serveCmd) Run(ctx context.Context, k *kong.Context, game *Game) error {
 	announce(k.Stdout, config.Realm.Name, node)
 	if c.Bots > 0 {
 		// They log out when ctx ends, before the node stops.
-		report, err := bots.Run(ctx, bots.Options{Addr: reachable(node.Addr()), Players: c.Bots, Seed: 1})
+		report, err := bots.Run(ctx, bots.Options{Addr: reachable(node.Addr()), Players: c.Bots, Seed: 1, OneServer: true})
 		if err = cmp.Or(err, report.Err()); err != nil {
 			log.Warn("the bots failed", "error", err)
 		}
