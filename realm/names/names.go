@@ -36,18 +36,30 @@ type Name struct {
 
 // Check accepts letters of one script, then also digits and single - _ ' between them.
 // The error is a refusal that says what is wrong.
-func Check(typed string) (Name, error) {
-	display, err := precis.UsernameCasePreserved.String(strings.TrimSpace(typed))
-	length := utf8.RuneCountInString(display)
-	switch {
-	case err != nil || !wellFormed(display):
-		return Name{}, refuse("A name starts with a letter, and has only letters, digits, and - _ ' between them.")
-	case length < MinLength || length > MaxLength:
-		return Name{}, refuse(fmt.Sprintf("A name has %d to %d characters.", MinLength, MaxLength))
+func Check(typed string) (Name, error) { return check([]string{strings.TrimSpace(typed)}, MaxLength) }
+
+// CheckWords is [Check] for a name that may have spaces between its words. They are no part of its key.
+func CheckWords(typed string, maxLength int) (Name, error) {
+	return check(strings.Fields(typed), maxLength)
+}
+
+func check(words []string, maxLength int) (Name, error) {
+	for i, typed := range words {
+		word, err := precis.UsernameCasePreserved.String(typed)
+		number := i > 0 && strings.Trim(word, "0123456789") == ""
+		if err != nil || !number && !wellFormed(word) {
+			return Name{}, refuse("A name starts with a letter, and has only letters, digits, and - _ ' between them.")
+		}
+		words[i] = word
+	}
+	display := strings.Join(words, " ")
+	switch length := utf8.RuneCountInString(display); {
+	case length < MinLength || length > maxLength:
+		return Name{}, refuse(fmt.Sprintf("A name has %d to %d characters.", MinLength, maxLength))
 	case !oneScript(display):
 		return Name{}, refuse("The letters of a name must all be from one alphabet.")
 	}
-	return Name{display, Key(display)}, nil
+	return Name{display, Key(strings.Join(words, ""))}, nil
 }
 
 // Key returns the form in which names are compared.
