@@ -50,7 +50,9 @@ func (c *community) has(character string) bool {
 	return slices.ContainsFunc(c.Members, func(m member) bool { return m.Character == character })
 }
 
-func uniqueName(name string) string { return "community/" + names.Key(strings.ReplaceAll(name, " ", "")) }
+func uniqueName(name string) string {
+	return "community/" + names.Key(strings.ReplaceAll(name, " ", ""))
+}
 
 func (m *module) installMembership() {
 	serveChange(m, m.found)
@@ -105,7 +107,7 @@ func beginJoining(rec *plotRecord, id string) error {
 
 // found notes the new id in the founder's plot first, so that no crash leaves a name with a community that nobody knows of.
 func (m *module) found(from realm.Client, request housingapi.CommunityFound) error {
-	name, err := names.Check(request.Name)
+	name, err := names.CheckWords(request.Name, maxName)
 	if err != nil {
 		return err
 	}

@@ -84,6 +84,7 @@ func (m *module) follow(was, now *presence.Location) {
 		m.patrol(entered, o)
 	}
 	o.visitors = append(o.visitors, now.Client)
+	m.Tell(now.Client, housingapi.HomeChanged{})
 	// A login, too, can put a character on a plot.
 	m.check(entered, now.Client)
 }

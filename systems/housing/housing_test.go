@@ -8,6 +8,7 @@ import (
 	"github.com/tickhold/tickhold/ecs"
 	"github.com/tickhold/tickhold/gateway/wire"
 	"github.com/tickhold/tickhold/save"
+	"github.com/tickhold/tickhold/systems/combat"
 	"github.com/tickhold/tickhold/systems/housing"
 	"github.com/tickhold/tickhold/systems/housing/housingapi"
 	"github.com/tickhold/tickhold/systems/inventory"
@@ -40,7 +41,9 @@ func atHome(t *testing.T) (*testkit.Realm, *testkit.Player, func() bool) {
 func TestAMapThatMissedAChangeHeals(t *testing.T) {
 	r, ada, furnished := atHome(t)
 	// This leaves the map as it would be had the stool's message been lost.
-	ada.OnMap(func(m *ecs.Map, p *ecs.Player) { m.Tell(p.Character, housing.Furnish{Stamp: housing.Stamp{Plot: m.Key}}) })
+	ada.OnMap(func(m *ecs.Map, p *ecs.Player) {
+		m.Tell(p.Character, housing.Furnish{Stamp: housing.Stamp{Plot: m.Key}})
+	})
 	r.Until("the bare plot", func() bool { return !furnished() })
 	r.Until("the stool again", furnished)
 }
@@ -50,5 +53,19 @@ func TestAFurnishedPlotsTicksAllocateNothing(t *testing.T) {
 	r.Advance(11 * time.Second)
 	if found := testkit.TickAllocations(func() { r.Advance(11 * time.Second) }); len(found) > 0 {
 		t.Fatal(found)
+	}
+}
+
+func TestNobodyGoesHomeFromAFight(t *testing.T) {
+	r := testkit.New(t, testkit.Options{})
+	ada := r.Join("Ada")
+	ada.OnMap(func(m *ecs.Map, p *ecs.Player) {
+		if err := ecs.Find[combat.Combat](r.Rules()).Hurt(m, ecs.Entity{}, p.Entity, 1); err != nil {
+			t.Error(err)
+		}
+	})
+	r.Advance(100 * time.Millisecond)
+	if _, err := testkit.Call[wire.EnterWorld](ada, housingapi.PlotVisit{}); testkit.Code(err) != "in_combat" {
+		t.Fatal(err)
 	}
 }

@@ -24,6 +24,7 @@ export const features = [
   import('./player-frame.js'),
   needs('combat', import('./combat.js')),
   import('./minimap.js'),
+  import('./servers.js'),
   import('./link-status.js'),
   import('./zone-banner.js'),
   needs('progression', import('./levels.js')),
@@ -41,6 +42,7 @@ export const features = [
   needs('mail', import('./mail.js')),
   needs('market', import('./market.js')),
   needs('storefront', import('./storefront.js')),
+  needs('communities', import('./housing.js')),
   import('./help.js'),
   import('./menu.js'),
 ];
