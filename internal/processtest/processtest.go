@@ -3,6 +3,7 @@ package processtest
 
 import (
 	"bufio"
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -14,13 +15,15 @@ import (
 	"testing"
 )
 
+const command = "github.com/tickhold/tickhold/cmd/tickhold"
+
 // Binary is the path of a built command.
 type Binary string
 
 // Build builds cmd/tickhold into a temporary folder.
 func Build(t testing.TB) Binary {
 	t.Helper()
-	return BuildIn(t, "", "github.com/tickhold/tickhold/cmd/tickhold")
+	return BuildIn(t, "", command)
 }
 
 // BuildIn builds a game's package from a folder, or from the test's own with "".
@@ -29,13 +32,24 @@ func BuildIn(t testing.TB, folder, pkg string) Binary {
 	if runtime.GOOS == "windows" {
 		t.Skip("this test sends signals, which Windows cannot")
 	}
-	binary := filepath.Join(t.TempDir(), "tickhold")
-	build := exec.Command("go", "build", "-o", binary, pkg)
-	build.Dir = folder
-	if out, err := build.CombinedOutput(); err != nil {
-		t.Fatalf("building: %v\n%s", err, out)
+	binary, err := build(t.TempDir(), folder, pkg)
+	if err != nil {
+		t.Fatal(err)
 	}
-	return Binary(binary)
+	return binary
+}
+
+// BuildInto builds cmd/tickhold into a folder, for a package whose tests share one binary.
+func BuildInto(folder string) (Binary, error) { return build(folder, "", command) }
+
+func build(into, from, pkg string) (Binary, error) {
+	binary := filepath.Join(into, "tickhold")
+	cmd := exec.Command("go", "build", "-o", binary, pkg)
+	cmd.Dir = from
+	if out, err := cmd.CombinedOutput(); err != nil {
+		return "", fmt.Errorf("building: %w\n%s", err, out)
+	}
+	return Binary(binary), nil
 }
 
 // Server is a running "tickhold serve".
@@ -45,6 +59,7 @@ type Server struct {
 	t    testing.TB
 	cmd  *exec.Cmd
 	wait func() error
+	log  *transcript
 }
 
 var printedAddress = regexp.MustCompile(`(Play|Metrics) at http://([^/]+)/`)
@@ -52,9 +67,16 @@ var printedAddress = regexp.MustCompile(`(Play|Metrics) at http://([^/]+)/`)
 // Serve runs the server in a folder, on free ports unless args name others, until the test ends.
 func (b Binary) Serve(t testing.TB, folder string, args ...string) *Server {
 	t.Helper()
-	cmd := exec.Command(string(b), append([]string{"serve"}, args...)...)
-	cmd.Dir, cmd.Stderr = folder, t.Output()
+	return b.ServeWith(t, folder, nil, args...)
+}
+
+// ServeWith is Serve with more variables, each as NAME=VALUE.
+func (b Binary) ServeWith(t testing.TB, folder string, variables []string, args ...string) *Server {
+	t.Helper()
+	cmd, log := exec.Command(string(b), append([]string{"serve"}, args...)...), &transcript{}
+	cmd.Dir, cmd.Stderr = folder, io.MultiWriter(log, t.Output())
 	cmd.Env = append(os.Environ(), "TICKHOLD_GATEWAY_LISTEN=127.0.0.1:0", "TICKHOLD_OPS_LISTEN=127.0.0.1:0")
+	cmd.Env = append(cmd.Env, variables...)
 	stdout, err := cmd.StdoutPipe()
 	if err == nil {
 		err = cmd.Start()
@@ -62,7 +84,7 @@ func (b Binary) Serve(t testing.TB, folder string, args ...string) *Server {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s := &Server{t: t, cmd: cmd, wait: sync.OnceValue(func() error {
+	s := &Server{t: t, cmd: cmd, log: log, wait: sync.OnceValue(func() error {
 		_, _ = io.Copy(io.Discard, stdout)
 		return cmd.Wait()
 	})}

@@ -1,0 +1,62 @@
+package processtest
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+)
+
+type transcript struct {
+	mu   sync.Mutex
+	text strings.Builder
+}
+
+func (l *transcript) Write(data []byte) (int, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.text.Write(data)
+}
+
+// Log is what the server has logged so far.
+func (s *Server) Log() string {
+	s.log.mu.Lock()
+	defer s.log.mu.Unlock()
+	return s.log.text.String()
+}
+
+// A transport of its own, because the default one would have the server compress each scrape.
+var operator = &http.Client{Timeout: time.Minute, Transport: &http.Transport{DisableCompression: true}}
+
+// Get fetches a path from the operator's port. Any status but 200 is an error.
+func (s *Server) Get(path string) (string, error) {
+	reply, err := operator.Get("http://" + s.OpsAddr + path)
+	if err != nil {
+		return "", err
+	}
+	defer reply.Body.Close()
+	body, err := io.ReadAll(reply.Body)
+	if err == nil && reply.StatusCode != http.StatusOK {
+		err = fmt.Errorf("%s: %s: %s", path, reply.Status, body)
+	}
+	return string(body), err
+}
+
+// Metric returns the value of a metric that has no labels.
+func (s *Server) Metric(name string) float64 {
+	s.t.Helper()
+	page, err := s.Get("/metrics")
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	_, rest, _ := strings.Cut(page, "\n"+name+" ")
+	text, _, _ := strings.Cut(rest, "\n")
+	value, err := strconv.ParseFloat(text, 64)
+	if err != nil {
+		s.t.Fatalf("the metric %s: %v", name, err)
+	}
+	return value
+}
