@@ -1,6 +1,8 @@
 package bots
 
 import (
+	"slices"
+
 	"github.com/tickhold/tickhold/configs/layout"
 	"github.com/tickhold/tickhold/configs/terrain"
 )
@@ -12,13 +14,14 @@ const (
 
 // ground is a world as bots find their way in it.
 type ground struct {
-	places layout.Layout // zones and gates
-	open   *terrain.Grid // as the server has it
-	safe   *terrain.Grid // with every cell that a gate touches blocked
+	places layout.Layout      // zones and gates
+	gates  []layout.SceneArea // at their true size
+	open   *terrain.Grid      // as the server has it
+	safe   *terrain.Grid      // with every cell that a gate touches blocked
 }
 
 func newGround(scene *layout.Scene) (*ground, error) {
-	g := &ground{open: scene.Grid()}
+	g := &ground{open: scene.Grid(), gates: scene.Gates}
 	for _, zone := range scene.Zones {
 		g.places.Zones = append(g.places.Zones, layout.Zone{ID: zone.ID, Area: rectOf(zone)})
 	}
@@ -56,4 +59,26 @@ func (g *ground) path(from, goal terrain.Point) []terrain.Point {
 	goal, _ = g.safe.Nearest(goal)
 	path, _ := grid.Path(from, goal, &budget, make([]terrain.Point, 0, maxTurns))
 	return path
+}
+
+// pathOnto leads to a gate, and may cross others.
+func (g *ground) pathOnto(from, gate terrain.Point) []terrain.Point {
+	budget := pathBudget
+	path, _ := g.open.Path(from, gate, &budget, make([]terrain.Point, 0, maxTurns))
+	return path
+}
+
+func (g *ground) onGate(p terrain.Point) bool {
+	return slices.ContainsFunc(g.gates, func(gate layout.SceneArea) bool { return rectOf(gate).Contains(p) })
+}
+
+// nearestGate returns the middle of the closest gate that is wanted.
+func (g *ground) nearestGate(from terrain.Point, wanted func(layout.SceneArea) bool) (nearest terrain.Point, found bool) {
+	for _, gate := range g.gates {
+		middle := terrain.Point{X: gate.X + gate.Width/2, Y: gate.Y + gate.Height/2}
+		if wanted(gate) && (!found || from.Distance(middle) < from.Distance(nearest)) {
+			nearest, found = middle, true
+		}
+	}
+	return nearest, found
 }

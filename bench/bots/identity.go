@@ -70,7 +70,7 @@ func (b *bot) character(ctx context.Context) (character wire.Character, err erro
 	if err != nil {
 		return character, err
 	}
-	choices := all[b.number%len(all)]
+	choices := all[b.number/len(b.servers)%len(all)] // so that each server has every start
 	for attempt := range nameAttempts {
 		choices.Name = b.name(attempt)
 		if character, err = whenNotBusy(ctx, b.client.Create, choices); !client.Is(err, errNameTaken) {

@@ -46,10 +46,15 @@ func (b *bot) everyStep(ctx context.Context, act func(s *client.State, elapsed t
 		}
 		now, moved := time.Now(), false
 		err := b.client.Update(func(s *client.State) error {
-			if moved = s.World != b.world; moved {
+			if moved = s.World != b.world; moved || b.underWay(s) {
 				return nil
 			}
-			return act(s, min(now.Sub(last), longestStep))
+			from := position(s)
+			err := act(s, min(now.Sub(last), longestStep))
+			if b.ground.onGate(position(s)) && !b.ground.onGate(from) {
+				b.depart(s)
+			}
+			return err
 		})
 		if last = now; moved {
 			err = b.arrive(ctx)
@@ -72,6 +77,8 @@ type legs struct {
 	at     terrain.Point // where the last step ended
 	credit float32       // distance that was earned and not walked; rounding can make it negative
 	zone   uint32
+	// throughGates lets the present path step onto a gate.
+	throughGates bool
 }
 
 // idle says whether a new path is needed, as it also is when the server has moved the character.
@@ -82,6 +89,7 @@ func (l *legs) step(s *client.State, g *ground, elapsed time.Duration) error {
 	speed, _ := wire.ComponentOf[wire.Speed](&s.View, s.Self())
 	from := position(s)
 	l.at, l.credit = from, min(l.credit, 0)+speed.UnitsPerSecond*float32(elapsed.Seconds())
+	l.throughGates = l.throughGates && len(l.path) > 0
 	if len(l.path) == 0 || l.credit <= 0 {
 		return nil
 	}
@@ -93,7 +101,11 @@ func (l *legs) step(s *client.State, g *ground, elapsed time.Duration) error {
 		l.path = l.path[1:]
 	}
 	to = terrain.Point{X: wire.Units(wire.Quantize(to.X)), Y: wire.Units(wire.Quantize(to.Y))}
-	if !g.gridAt(from).Walkable(from, to) { // rounding has made the line clip a corner
+	grid := g.gridAt(from)
+	if l.throughGates {
+		grid = g.open
+	}
+	if !grid.Walkable(from, to) { // rounding has made the line clip a corner
 		l.path = nil
 		return nil
 	}
