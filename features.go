@@ -9,6 +9,7 @@ import (
 	"github.com/tickhold/tickhold/realm/chat"
 	"github.com/tickhold/tickhold/realm/communities"
 	"github.com/tickhold/tickhold/realm/groups"
+	"github.com/tickhold/tickhold/realm/guilds"
 	"github.com/tickhold/tickhold/realm/mail"
 	"github.com/tickhold/tickhold/realm/market"
 	"github.com/tickhold/tickhold/realm/matching"
@@ -61,6 +62,7 @@ func BuiltIn() Features {
 		{Name: "chat", Realm: chat.Install},
 		{Name: "groups", Realm: groups.Install},
 		{Name: "matching", Realm: matching.Install},
+		{Name: "guilds", Realm: guilds.Install},
 		{Name: "mail", Realm: install(mail.Install)},
 		{Name: "market", Realm: install(market.Install)},
 		{Name: "trade", Realm: trade.Install},

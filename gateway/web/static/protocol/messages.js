@@ -122,6 +122,31 @@
 /** @typedef {{items: MarketQuote[], page: number, pages: number}} MarketItems */
 /** @typedef {{item: string, page: number}} MarketBrowse */
 /** @typedef {{item: string, asks: MarketLevel[], bids: MarketLevel[], page: number, pages: number}} MarketBook */
+/** @typedef {{name: string}} GuildFound */
+/** @typedef {{name: string}} GuildInvite */
+/** @typedef {{guild: string, accept: boolean}} GuildAnswer */
+/** @typedef {{}} GuildLeave */
+/** @typedef {{name: string}} GuildKick */
+/** @typedef {{name: string, rank: number}} GuildPromote */
+/** @typedef {{name: string}} GuildPassLead */
+/** @typedef {{}} GuildDisband */
+/** @typedef {{text: string}} GuildAnnounce */
+/** @typedef {{index: number, rank: GuildRank}} GuildEditRank */
+/** @typedef {{index: number}} GuildRemoveRank */
+/** @typedef {{value: ItemAmount[]}} GuildDeposit */
+/** @typedef {{slot: number, item: string, count: number}} GuildWithdraw */
+/** @typedef {{}} GuildLook */
+/** @typedef {{page: number}} GuildListMembers */
+/** @typedef {{}} GuildOpenBank */
+/** @typedef {{page: number}} GuildReadLog */
+/** @typedef {{}} GuildDone */
+/** @typedef {{guild: string, name: string, from: string, seconds: number}} GuildInvited */
+/** @typedef {{name: string, message: string, ranks: GuildRank[], rank: number, members: number, online: number}} GuildState */
+/** @typedef {{part: string}} GuildChanged */
+/** @typedef {{text: string}} GuildNotice */
+/** @typedef {{members: GuildMember[], page: number, pages: number}} GuildRoster */
+/** @typedef {{gold: number, slots: ItemAmount[], gold_left: number, items_left: number}} GuildBank */
+/** @typedef {{entries: GuildLogEntry[], page: number, pages: number}} GuildLog */
 /** @typedef {{name: string}} TradeRequest */
 /** @typedef {{deal: string, name: string, seconds: number}} TradeInvited */
 /** @typedef {{deal: string, accept: boolean}} TradeAnswer */
@@ -178,6 +203,7 @@
 /** @typedef {{amount: number}} ExperienceGained */
 /** @typedef {{number: number}} LevelReached */
 /** @typedef {{piece: number, item: number}} Decor */
+/** @typedef {{name: string}} GuildTag */
 /** @typedef {{name: string, op: number, from_client?: boolean, packed?: boolean, fields?: Field[]}} MessageInfo */
 /** @typedef {{name: string, type: string, count?: number, fields?: Field[]}} Field */
 /** @typedef {{name: string, event?: boolean, owner_only?: boolean, fields: Field[]}} PartInfo */
@@ -193,6 +219,9 @@
 /** @typedef {{id: string, terms: MarketPlace, left: number, expires: number}} MarketOrder */
 /** @typedef {{item: string, ask: MarketLevel, bid: MarketLevel}} MarketQuote */
 /** @typedef {{price: number, count: number}} MarketLevel */
+/** @typedef {{name: string, may: string[], gold_per_day: number, items_per_day: number}} GuildRank */
+/** @typedef {{name: string, rank: number, online: boolean, level: number, place: string}} GuildMember */
+/** @typedef {{at: number, name: string, item: string, change: number}} GuildLogEntry */
 /** @typedef {{id: string, label: string, value: ItemAmount[]}} StoreClaim */
 /** @typedef {{name: string, members: CommunityMember[], store: ItemAmount[]}} CommunityInfo */
 /** @typedef {{name: string, online: boolean}} CommunityMember */
@@ -321,6 +350,31 @@ export const OP = {
   MarketItems: 0x02a8,
   MarketBrowse: 0x02a9,
   MarketBook: 0x02aa,
+  GuildFound: 0x02c0,
+  GuildInvite: 0x02c1,
+  GuildAnswer: 0x02c2,
+  GuildLeave: 0x02c3,
+  GuildKick: 0x02c4,
+  GuildPromote: 0x02c5,
+  GuildPassLead: 0x02c6,
+  GuildDisband: 0x02c7,
+  GuildAnnounce: 0x02c8,
+  GuildEditRank: 0x02c9,
+  GuildRemoveRank: 0x02ca,
+  GuildDeposit: 0x02cb,
+  GuildWithdraw: 0x02cc,
+  GuildLook: 0x02cd,
+  GuildListMembers: 0x02ce,
+  GuildOpenBank: 0x02cf,
+  GuildReadLog: 0x02d0,
+  GuildDone: 0x02e0,
+  GuildInvited: 0x02e1,
+  GuildState: 0x02e2,
+  GuildChanged: 0x02e3,
+  GuildNotice: 0x02e4,
+  GuildRoster: 0x02e5,
+  GuildBank: 0x02e6,
+  GuildLog: 0x02e7,
   TradeRequest: 0x0300,
   TradeInvited: 0x0301,
   TradeAnswer: 0x0302,

@@ -1,0 +1,89 @@
+package guilds
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/tickhold/tickhold/realm"
+	"github.com/tickhold/tickhold/realm/guilds/guildsapi"
+	"github.com/tickhold/tickhold/realm/names"
+	"github.com/tickhold/tickhold/save"
+	"github.com/tickhold/tickhold/systems/inventory"
+)
+
+// uniqueName returns the store's name for a guild's, which has passed the checks.
+func uniqueName(name string) string { return "guild/" + names.Key(strings.ReplaceAll(name, " ", "")) }
+
+func (g *module) found(from realm.Client, request guildsapi.GuildFound) error {
+	name, err := names.CheckWords(request.Name, guildsapi.MaxName)
+	if err != nil {
+		return err
+	}
+	id, unique := g.Saves.NewID(), uniqueName(name.Display)
+	create := func(j *joining, founder *member) {
+		founded := guild{Name: name.Display, Ranks: firstRanks(), Members: []*member{founder}}
+		g.guilds.Create(id, founded, []string{unique}, func(_ *record, err error) {
+			if errors.Is(err, save.ErrNameTaken) {
+				err = names.ErrTaken
+			}
+			if err == nil {
+				g.welcome(from.Character)
+			}
+			g.finish(j, err)
+		})
+	}
+	g.vacate(unique, func(err error) {
+		if err == nil {
+			err = g.join(from, request, id, create)
+		}
+		g.Refuse(from, request, err)
+	})
+	return nil
+}
+
+// vacate refuses a name that is in use, and frees one that an ended guild still has, as after a crash.
+func (g *module) vacate(unique string, done func(error)) {
+	g.Lookup(unique, func(key save.Key, err error) {
+		switch {
+		case errors.Is(err, save.ErrNotFound):
+			done(nil)
+		case err != nil:
+			done(err)
+		default:
+			g.bury(realm.IDOf(key), done)
+		}
+	})
+}
+
+// disband ends a guild and sends its bank away, in one commit. Only then is the name freed, so that no two guilds share it.
+func (g *module) disband(rec *record, bankTo save.Key) {
+	if value := rec.Value.Bank.empty(); len(value) > 0 {
+		rec.Send(save.Parcel{To: bankTo, Kind: inventory.Delivery, Value: value})
+	}
+	g.announce(rec, rec.Value.Name+" has been disbanded.")
+	for _, m := range slices.Clone(rec.Value.Members) {
+		g.unlist(rec, m)
+	}
+	id := rec.ID
+	rec.WhenSaved(func() { g.bury(id, func(error) {}) })
+}
+
+// bury frees the name of a guild that has ended, and erases it. For any other it gives names.ErrTaken.
+func (g *module) bury(id string, done func(error)) {
+	g.ifAny(id, func(rec *record, err error) {
+		switch {
+		case rec == nil:
+			done(err)
+		case len(rec.Value.Members) > 0:
+			done(names.ErrTaken)
+		default:
+			rec.FreeNames(func(err error) {
+				if rec := g.guilds.Held(id); rec != nil && err == nil {
+					rec.Erase()
+				}
+				done(err)
+			}, uniqueName(rec.Value.Name))
+		}
+	})
+}

@@ -1,0 +1,181 @@
+// Package guilds keeps lasting bands of characters, with ranks, a roster, chat and a bank.
+//
+// A guild is one record, whose list of members is the truth. Before it lists a
+// character, that character's one seat is saved with the guild's id, and a seat
+// changes only once its guild has been saved without the character. So no race
+// or crash puts a character in two guilds.
+package guilds
+
+import (
+	"slices"
+	"time"
+
+	"github.com/tickhold/tickhold/configs"
+	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/owner"
+	"github.com/tickhold/tickhold/realm"
+	"github.com/tickhold/tickhold/realm/guilds/guildsapi"
+	"github.com/tickhold/tickhold/realm/presence"
+	"github.com/tickhold/tickhold/save"
+	"github.com/tickhold/tickhold/systems/inventory"
+)
+
+// Settings is the [guilds] table.
+type Settings struct {
+	MaxMembers    int              `toml:"max_members" default:"200" min:"2" max:"500"`
+	BankSlots     int              `toml:"bank_slots" default:"28" min:"1" max:"112"`
+	InviteTimeout configs.Duration `toml:"invite_timeout" default:"1m" min:"1s" max:"10m"`
+}
+
+// retryAfter is the pause before another try at what the store or a map has not answered.
+const retryAfter = 5 * time.Second
+
+var (
+	errNoGuild    = wire.Refusal("no_guild", "You are not in a guild.")
+	errNotAllowed = wire.Refusal("not_allowed", "Your rank in the guild does not allow that.")
+	errNotLeader  = wire.Refusal("not_leader", "Only the leader of the guild can do that.")
+)
+
+type guild struct {
+	Name    string                `json:"name"`
+	Message string                `json:"message,omitempty"`
+	Ranks   []guildsapi.GuildRank `json:"ranks"`
+	// Members are in the order that they joined. A guild with none has ended, and has only its name left to free.
+	Members []*member `json:"members"`
+	Bank    bank      `json:"bank"`
+
+	online []realm.Client // nil when it must be worked out again
+}
+
+type member struct {
+	Character string `json:"character"`
+	Name      string `json:"name"`
+	Rank      int    `json:"rank"` // exactly one has leaderRank
+}
+
+func (g *guild) member(character string) *member {
+	return g.memberWho(func(m *member) bool { return m.Character == character })
+}
+
+func (g *guild) memberWho(is func(*member) bool) *member {
+	if i := slices.IndexFunc(g.Members, is); i >= 0 {
+		return g.Members[i]
+	}
+	return nil
+}
+
+type record = realm.Record[guild]
+
+type module struct {
+	*realm.Module
+	Settings
+	inventory *inventory.Inventory
+	roster    presence.Roster
+	guilds    *realm.Records[guild]
+	seats     *realm.Records[seat]
+
+	guildOf map[string]string // of the members of held guilds
+	joining map[string]*joining
+	invites map[string][]invite      // by who is invited
+	tagging map[string]owner.TimerID // the characters whose map has not yet confirmed their tag
+}
+
+// Install adds the module to the realm, and its half to the maps.
+func Install(r *realm.Realm) {
+	mod := r.Module("guilds")
+	g := &module{Module: mod, inventory: inventory.Install(r.Rules), roster: presence.Follow(mod)}
+	r.Config.Table("guilds", &g.Settings)
+	r.Rules.Publish("guilds", map[string]int{
+		"max_rank_name": guildsapi.MaxRankName, "max_message": guildsapi.MaxMessage, "max_ranks": guildsapi.MaxRanks, "max_deposit": guildsapi.MaxDeposit,
+	})
+	r.Rules.Sends(guildsapi.GuildDone{}, guildsapi.GuildInvited{}, guildsapi.GuildState{}, guildsapi.GuildChanged{},
+		guildsapi.GuildNotice{}, guildsapi.GuildRoster{}, guildsapi.GuildBank{}, guildsapi.GuildLog{})
+	mod.OnStart(g.start)
+	g.guilds = realm.NewRecords(mod, realm.RecordSpec[guild]{
+		Prefix: "guild", Format: save.Format[guild]{Name: "guild", Version: 1},
+		Load: g.load, Unload: g.unload, Keep: func(rec *record) bool { return len(g.online(rec)) > 0 },
+	})
+	g.installSeats()
+	g.installInvites()
+	g.installMembers()
+	g.installRanks()
+	g.installBank()
+	g.installViews()
+	g.installTags()
+	realm.Handle(mod, g.found)
+}
+
+func (g *module) start() {
+	g.guildOf, g.joining, g.invites, g.tagging = map[string]string{}, map[string]*joining{}, map[string][]invite{}, map[string]owner.TimerID{}
+	for i := range g.roster.Len() {
+		g.retag(g.roster.At(i).Character)
+	}
+}
+
+func (g *module) load(rec *record, _ save.Record) error {
+	for _, m := range rec.Value.Members {
+		g.guildOf[m.Character] = rec.ID
+	}
+	return nil
+}
+
+// unload has those in the world claim the guild again, as it was last saved.
+func (g *module) unload(rec *record) {
+	for _, m := range rec.Value.Members {
+		if g.guildOf[m.Character] == rec.ID && g.held(m.Character) == nil {
+			delete(g.guildOf, m.Character)
+		}
+		g.retag(m.Character)
+	}
+}
+
+// held returns a character's guild if the module holds it, or nil.
+func (g *module) held(character string) *record {
+	if rec := g.guilds.Held(g.guildOf[character]); rec != nil && rec.Value.member(character) != nil {
+		return rec
+	}
+	return nil
+}
+
+// online returns the members who are in the world.
+func (g *module) online(rec *record) []realm.Client {
+	if rec.Value.online == nil {
+		for _, m := range rec.Value.Members {
+			if at := g.roster.Character(m.Character); at != nil {
+				rec.Value.online = append(rec.Value.online, at.Client)
+			}
+		}
+	}
+	return rec.Value.online
+}
+
+// asMember runs a request of a member of a guild. An error refuses it.
+func (g *module) asMember(from realm.Client, request wire.Message, work func(rec *record, me *member) error) {
+	g.find(from.Character, func(rec *record, err error) {
+		if err == nil && rec == nil {
+			err = errNoGuild
+		}
+		if err == nil {
+			err = work(rec, rec.Value.member(from.Character))
+		}
+		g.Refuse(from, request, err)
+	})
+}
+
+// handleChange registers a request that changes the sender's guild, and is answered once that is saved.
+func handleChange[M wire.Message](g *module, change func(rec *record, me *member, request M) error) {
+	realm.Handle(g.Module, func(from realm.Client, request M) error {
+		g.asMember(from, request, func(rec *record, me *member) error {
+			if g.Saves.Away() {
+				return wire.ErrStoreAway
+			}
+			err := change(rec, me, request)
+			if err == nil {
+				rec.Save()
+				rec.TellWhenSaved(from, guildsapi.GuildDone{})
+			}
+			return err
+		})
+		return nil
+	})
+}

@@ -1,0 +1,166 @@
+package guilds
+
+import (
+	"errors"
+	"time"
+
+	"github.com/tickhold/tickhold/ecs"
+	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/owner"
+	"github.com/tickhold/tickhold/realm"
+	"github.com/tickhold/tickhold/realm/core"
+	"github.com/tickhold/tickhold/realm/guilds/guildsapi"
+	"github.com/tickhold/tickhold/realm/presence"
+	"github.com/tickhold/tickhold/save"
+	"github.com/tickhold/tickhold/systems/inventory"
+)
+
+const (
+	joinPatience = 20 * time.Second
+	// kindErased goes to a deleted character's seat, and from there to its guild.
+	kindErased = "guild-erased"
+)
+
+var (
+	errInGuild = wire.Refusal("already_in_guild", "A character can be in only one guild.")
+	errJoining = wire.Refusal("already_joining", "You are already joining a guild.")
+
+	seatFormat = save.Format[seat]{Name: "seat", Version: 1}
+)
+
+// seat names the only guild that can list a character. It stays as it is when the character leaves.
+type seat struct {
+	Guild string `json:"guild"`
+}
+
+// joining is a character on its way into a guild: first its seat is saved, and then the guild.
+type joining struct {
+	from    realm.Client
+	request wire.Message
+	timer   owner.TimerID
+}
+
+func (g *module) installSeats() {
+	g.seats = realm.NewRecords(g.Module, realm.RecordSpec[seat]{Prefix: "guild-seat", Format: seatFormat, Implicit: true})
+	core.Install(g.Realm).OnErase(func(character string, _ ecs.Identity) save.Parcel {
+		return save.Parcel{To: g.seats.Key(character), Kind: kindErased}
+	})
+	g.seats.OnParcel(kindErased, func(s *realm.Record[seat], _ save.Parcel) {
+		if j := g.joining[s.ID]; j != nil {
+			g.finish(j, presence.ErrNoSuchCharacter)
+		}
+		if s.Value.Guild != "" {
+			s.Send(save.Parcel{To: g.guilds.Key(s.Value.Guild), Kind: kindErased, Body: save.Pack(s.ID)})
+		}
+		s.Erase()
+	})
+	g.guilds.OnParcel(kindErased, func(rec *record, parcel save.Parcel) {
+		if m := rec.Value.member(save.Unpack[string](parcel)); m != nil {
+			// Nobody will claim the character again, but its mailbox always takes value.
+			g.depart(rec, m, inventory.MailboxKey(m.Character))
+		}
+	})
+}
+
+// find gives a character's guild, or nil. It only reads the seat, because it runs at every login.
+func (g *module) find(character string, found func(*record, error)) {
+	if rec := g.held(character); rec != nil {
+		found(rec, nil)
+		return
+	}
+	g.Read([]save.Key{g.seats.Key(character)}, func(stored []save.Record, err error) {
+		var s seat
+		if err == nil {
+			s, _, err = seatFormat.Decode(stored[0])
+		}
+		if err != nil {
+			found(nil, err)
+			return
+		}
+		g.ifAny(s.Guild, func(_ *record, err error) { found(g.held(character), err) })
+	})
+}
+
+// ifAny is With, where a guild that does not exist is nil and no error.
+func (g *module) ifAny(id string, work func(*record, error)) {
+	g.guilds.With(id, func(rec *record, err error) {
+		if errors.Is(err, realm.ErrNoRecord) {
+			err = nil
+		}
+		work(rec, err)
+	})
+}
+
+// join seats a character in a guild and then runs admit, which must end in finish.
+func (g *module) join(from realm.Client, request wire.Message, id string, admit func(*joining, *member)) error {
+	at := g.roster.Character(from.Character)
+	switch {
+	case at == nil:
+		return presence.ErrOffline
+	case g.Saves.Away():
+		return wire.ErrStoreAway
+	case g.joining[from.Character] != nil:
+		return errJoining
+	}
+	j, newcomer := &joining{from: from, request: request}, &member{Character: at.Character, Name: at.Name}
+	g.joining[from.Character] = j
+	// A commit that is refused never calls back.
+	j.timer = g.After(joinPatience, func() { g.finish(j, wire.ErrStoreAway) })
+	g.whenUnlisted(j, func() {
+		g.withSeat(j, func(s *realm.Record[seat]) {
+			s.Value.Guild = id
+			s.Save()
+			s.WhenSaved(func() {
+				if g.goesOn(j, nil) {
+					admit(j, newcomer)
+				}
+			})
+		})
+	})
+	return nil
+}
+
+// whenUnlisted runs work once no guild in the store lists the character.
+func (g *module) whenUnlisted(j *joining, work func()) {
+	g.withSeat(j, func(s *realm.Record[seat]) {
+		g.ifAny(s.Value.Guild, func(last *record, err error) {
+			switch {
+			case !g.goesOn(j, err):
+			case last == nil:
+				work()
+			case last.Value.member(j.from.Character) != nil:
+				g.finish(j, errInGuild)
+			default:
+				last.WhenSaved(work)
+			}
+		})
+	})
+}
+
+func (g *module) withSeat(j *joining, work func(*realm.Record[seat])) {
+	if g.goesOn(j, nil) {
+		g.seats.With(j.from.Character, func(s *realm.Record[seat], err error) {
+			if g.goesOn(j, err) {
+				work(s)
+			}
+		})
+	}
+}
+
+func (g *module) goesOn(j *joining, err error) bool {
+	if err != nil {
+		g.finish(j, err)
+	}
+	return g.joining[j.from.Character] == j
+}
+
+func (g *module) finish(j *joining, err error) {
+	if g.joining[j.from.Character] != j {
+		return
+	}
+	delete(g.joining, j.from.Character)
+	g.Cancel(j.timer)
+	if g.Refuse(j.from, j.request, err); err == nil {
+		g.Tell(j.from, guildsapi.GuildDone{})
+	}
+}

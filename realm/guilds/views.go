@@ -1,0 +1,168 @@
+package guilds
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/realm"
+	"github.com/tickhold/tickhold/realm/chat"
+	"github.com/tickhold/tickhold/realm/guilds/guildsapi"
+	"github.com/tickhold/tickhold/realm/paging"
+	"github.com/tickhold/tickhold/realm/presence"
+	"github.com/tickhold/tickhold/systems/inventory/inventoryapi"
+)
+
+var (
+	guildChanged  = guildsapi.GuildChanged{Part: "guild"}
+	rosterChanged = guildsapi.GuildChanged{Part: "roster"}
+	bankChanged   = guildsapi.GuildChanged{Part: "bank"}
+)
+
+func (g *module) installViews() {
+	realm.Handle(g.Module, g.look)
+	handleView(g, g.listMembers)
+	handleView(g, g.openBank)
+	handleView(g, readLog)
+	g.roster.OnChange(g.moved)
+	chat.Carry(g.Module, chat.Guild, func(spoken chat.Spoken) {
+		g.asMember(spoken.From, spoken.Request, func(rec *record, me *member) error {
+			err := rec.Value.allows(me, guildsapi.MaySpeak)
+			if err == nil {
+				spoken.Tell(g.Module, g.online(rec))
+			}
+			return err
+		})
+	})
+}
+
+func handleView[M, Reply wire.Message](g *module, view func(*guild, *member, M) Reply) {
+	realm.Handle(g.Module, func(from realm.Client, request M) error {
+		g.asMember(from, request, func(rec *record, me *member) error {
+			g.Tell(from, view(&rec.Value, me, request))
+			return nil
+		})
+		return nil
+	})
+}
+
+// tellWhenSaved tells those who are members now.
+func (g *module) tellWhenSaved(rec *record, message wire.Message) {
+	hearers := g.online(rec)
+	rec.WhenSaved(func() { g.TellAll(hearers, message) })
+}
+
+// announce has the members look again, with a line of news if there is any.
+func (g *module) announce(rec *record, news string) {
+	if g.tellWhenSaved(rec, guildChanged); news != "" {
+		g.tellWhenSaved(rec, guildsapi.GuildNotice{Text: news})
+	}
+}
+
+func (g *module) moved(was, now *presence.Location) {
+	if was != nil && now != nil && was.Client == now.Client && was.Map == now.Map {
+		return
+	}
+	character := cmp.Or(now, was).Character
+	rec := g.held(character)
+	if rec != nil {
+		rec.Value.online = nil
+	}
+	switch {
+	case was == nil:
+		g.welcome(character)
+	case rec == nil:
+	case now == nil:
+		g.TellAll(g.online(rec), rosterChanged)
+	default:
+		g.retag(character)
+	}
+}
+
+// welcome greets a character that has entered the world or a guild.
+func (g *module) welcome(character string) {
+	g.whileOnline(character, func(rec *record, at realm.Client) {
+		if rec == nil {
+			return
+		}
+		g.retag(character)
+		g.Tell(at, guildChanged)
+		g.TellAll(g.online(rec), rosterChanged)
+		if greeting := rec.Value.greeting(); greeting != "" {
+			g.Tell(at, guildsapi.GuildNotice{Text: greeting})
+		}
+	})
+}
+
+// whileOnline is find, which it tries until it works or the character has left the world.
+func (g *module) whileOnline(character string, found func(*record, realm.Client)) {
+	if g.roster.Character(character) == nil {
+		return
+	}
+	g.find(character, func(rec *record, err error) {
+		if err != nil {
+			g.After(retryAfter, func() { g.whileOnline(character, found) })
+		} else if at := g.roster.Character(character); at != nil {
+			found(rec, at.Client)
+		}
+	})
+}
+
+func (g *module) look(from realm.Client, request guildsapi.GuildLook) error {
+	g.find(from.Character, func(rec *record, err error) {
+		state := guildsapi.GuildState{Ranks: []guildsapi.GuildRank{}}
+		if rec != nil {
+			state = guildsapi.GuildState{
+				Name: rec.Value.Name, Message: rec.Value.Message, Ranks: rec.Value.Ranks,
+				Rank: rec.Value.member(from.Character).Rank, Members: len(rec.Value.Members), Online: len(g.online(rec)),
+			}
+		}
+		if g.Refuse(from, request, err); err == nil {
+			g.Tell(from, state)
+		}
+	})
+	return nil
+}
+
+func (g *module) listMembers(of *guild, _ *member, request guildsapi.GuildListMembers) guildsapi.GuildRoster {
+	var here, away []*member
+	for _, m := range slices.SortedStableFunc(slices.Values(of.Members), byRank) {
+		if g.roster.Character(m.Character) != nil {
+			here = append(here, m)
+		} else {
+			away = append(away, m)
+		}
+	}
+	page := paging.Of(len(of.Members), guildsapi.PageSize, request.Page)
+	roster := guildsapi.GuildRoster{Page: page.Number, Pages: page.Count}
+	for _, m := range append(here, away...)[page.Start:page.End] {
+		view := guildsapi.GuildMember{Name: m.Name, Rank: m.Rank}
+		if at := g.roster.Character(m.Character); at != nil {
+			view.Online, view.Level = true, at.Level
+			if world := g.Config.World(at.World); world != nil {
+				view.Place = world.Label
+			}
+		}
+		roster.Members = append(roster.Members, view)
+	}
+	return roster
+}
+
+func (g *module) openBank(of *guild, me *member, _ guildsapi.GuildOpenBank) guildsapi.GuildBank {
+	left := of.Bank.left(me.Character, of.Ranks[me.Rank], g.Now())
+	view := guildsapi.GuildBank{Gold: of.Bank.Gold.Count, GoldLeft: left.Gold, ItemsLeft: left.Items}
+	for _, slot := range g.slotsOf(&of.Bank) {
+		view.Slots = append(view.Slots, inventoryapi.ItemAmount{Item: slot.Of, Count: slot.Count})
+	}
+	return view
+}
+
+func readLog(of *guild, _ *member, request guildsapi.GuildReadLog) guildsapi.GuildLog {
+	entries := of.Bank.Log
+	page := paging.Of(len(entries), guildsapi.PageSize, request.Page)
+	log := guildsapi.GuildLog{Entries: []guildsapi.GuildLogEntry{}, Page: page.Number, Pages: page.Count}
+	for i := page.Start; i < page.End; i++ {
+		log.Entries = append(log.Entries, entries[len(entries)-1-i])
+	}
+	return log
+}
