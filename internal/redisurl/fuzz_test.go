@@ -12,6 +12,7 @@ func FuzzAURLGivesAddressesOrAnErrorThatQuotesNothing(f *testing.F) {
 	f.Add("redis://user:", "@host:1/2")
 	f.Add("rediss+sentinel://a,[::1]:2/main/1?ca_file=x&sentinel_password=", "")
 	f.Add("redis+cluster://:", "@a, b")
+	f.Add("redis://", "]")
 	f.Add("unix:///run/", "?db=1")
 	f.Fuzz(func(t *testing.T, before, after string) {
 		const secret = "hunter2"

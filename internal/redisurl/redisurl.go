@@ -89,7 +89,7 @@ func (a *Address) readHosts(list, path string) error {
 	}
 	for host := range strings.SplitSeq(list, ",") {
 		u, err := url.Parse("redis://" + strings.TrimSpace(host))
-		if err != nil || u.Hostname() == "" {
+		if err != nil || u.Hostname() == "" || strings.ContainsAny(u.Hostname(), "[]") {
 			return errShape
 		}
 		port := cmp.Or(u.Port(), defaultPort)
