@@ -14,12 +14,12 @@ type EnterWorld struct {
 	SnapshotMillis int64 `json:"snapshot_ms"`
 }
 
-// WorldReady takes control of the character. Zone 0 keeps its current zone.
+// WorldReady takes control of the character. Zone 0 keeps its current zone. It has no answer.
 type WorldReady struct {
 	Zone uint32 `json:"zone"`
 }
 
-// ZoneChange says that the character has walked into another zone.
+// ZoneChange says that the character has walked into another zone. It has no answer.
 type ZoneChange struct {
 	Zone uint32 `json:"zone"`
 }
@@ -68,7 +68,7 @@ type LogoutCountdown struct {
 	Millis int64 `json:"ms"`
 }
 
-// LogoutCancel stops a countdown.
+// LogoutCancel stops a countdown. It has no answer.
 type LogoutCancel struct{}
 
 // LogoutReady asks for [LogoutConfirm]. After a time-out the server goes on without it.

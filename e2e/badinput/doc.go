@@ -1,0 +1,2 @@
+// Package badinput tests a whole realm against senseless messages, damaged content and unruly sockets.
+package badinput
