@@ -8,6 +8,7 @@ import (
 	"github.com/tickhold/tickhold/gateway/wire"
 	"github.com/tickhold/tickhold/realm"
 	"github.com/tickhold/tickhold/realm/core"
+	"github.com/tickhold/tickhold/realm/internal/invitations"
 	"github.com/tickhold/tickhold/realm/presence"
 	"github.com/tickhold/tickhold/save"
 	"github.com/tickhold/tickhold/systems/housing"
@@ -43,8 +44,8 @@ type module struct {
 	plots       *realm.Records[plot]
 	communities *realm.Records[community]
 
-	occupied    map[string]*occupancy   // by plot
-	invitations map[string][]invitation // by the invited character
+	occupied    map[string]*occupancy // by plot
+	invitations *invitations.Book
 }
 
 // Install adds the module to the realm, and its half to the maps.

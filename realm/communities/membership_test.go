@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/realm/social/socialapi"
 	. "github.com/tickhold/tickhold/systems/housing/housingapi"
 	"github.com/tickhold/tickhold/testkit"
 )
@@ -28,6 +29,20 @@ func TestJoining(t *testing.T) {
 	r.refuses(dan, second, "cannot_join")
 	r.hasMembers(bob, "Ada", "Bob", "Cyd")
 	r.do(dan, CommunityFound{Name: "Elsewhere"})
+}
+
+func TestAnIgnoredPlayersInvitationLooksUnansweredAndBlocksNoOther(t *testing.T) {
+	r := start(t, "")
+	ada, bob := r.neighbours()
+	cyd := r.Join("Cyd")
+	testkit.Must[socialapi.ContactSaved](cyd, socialapi.IgnorePlayer{Name: "Bob"})
+	r.do(bob, CommunityInvite{Name: "Cyd"})
+	r.refuses(bob, CommunityInvite{Name: "Cyd"}, "already_invited")
+	if seen := testkit.Take[CommunityInvitation](cyd); len(seen) > 0 {
+		t.Fatalf("Cyd saw %+v", seen)
+	}
+	r.do(cyd, r.invite(ada, cyd, "Cyd"))
+	r.hasMembers(ada, "Ada", "Bob", "Cyd")
 }
 
 func TestTheStoreIsSharedAndGoesBackToItsGivers(t *testing.T) {

@@ -16,6 +16,7 @@ import (
 	"github.com/tickhold/tickhold/owner"
 	"github.com/tickhold/tickhold/realm"
 	"github.com/tickhold/tickhold/realm/groups/groupsapi"
+	"github.com/tickhold/tickhold/realm/internal/invitations"
 	"github.com/tickhold/tickhold/realm/presence"
 	"github.com/tickhold/tickhold/save"
 )
@@ -76,7 +77,7 @@ type module struct {
 
 	groupOf map[string]string // of the members of held groups
 	joining map[string]*joining
-	invites map[string][]invite // by who is invited
+	invites *invitations.Book // into the group of the host, by its id
 	vitals  map[string]groupsapi.MemberVitals
 	// leaderSeen has the groups that are being watched, which are those with someone in the world.
 	leaderSeen map[string]owner.Time
@@ -102,7 +103,7 @@ func Install(r *realm.Realm) {
 }
 
 func (g *module) start() {
-	g.groupOf, g.joining, g.invites = map[string]string{}, map[string]*joining{}, map[string][]invite{}
+	g.groupOf, g.joining = map[string]string{}, map[string]*joining{}
 	g.vitals, g.leaderSeen = map[string]groupsapi.MemberVitals{}, map[string]owner.Time{}
 	for i := range g.roster.Len() {
 		g.settle(g.roster.At(i).Character)

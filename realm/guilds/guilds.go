@@ -15,6 +15,7 @@ import (
 	"github.com/tickhold/tickhold/owner"
 	"github.com/tickhold/tickhold/realm"
 	"github.com/tickhold/tickhold/realm/guilds/guildsapi"
+	"github.com/tickhold/tickhold/realm/internal/invitations"
 	"github.com/tickhold/tickhold/realm/presence"
 	"github.com/tickhold/tickhold/save"
 	"github.com/tickhold/tickhold/systems/inventory"
@@ -76,7 +77,7 @@ type module struct {
 
 	guildOf map[string]string // of the members of held guilds
 	joining map[string]*joining
-	invites map[string][]invite      // by who is invited
+	invites *invitations.Book
 	tagging map[string]owner.TimerID // the characters whose map has not yet confirmed their tag
 }
 
@@ -106,7 +107,7 @@ func Install(r *realm.Realm) {
 }
 
 func (g *module) start() {
-	g.guildOf, g.joining, g.invites, g.tagging = map[string]string{}, map[string]*joining{}, map[string][]invite{}, map[string]owner.TimerID{}
+	g.guildOf, g.joining, g.tagging = map[string]string{}, map[string]*joining{}, map[string]owner.TimerID{}
 	for i := range g.roster.Len() {
 		g.retag(g.roster.At(i).Character)
 	}

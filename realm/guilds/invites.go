@@ -3,33 +3,22 @@ package guilds
 import (
 	"cmp"
 	"errors"
-	"slices"
 
 	"github.com/tickhold/tickhold/gateway/wire"
-	"github.com/tickhold/tickhold/owner"
 	"github.com/tickhold/tickhold/realm"
 	"github.com/tickhold/tickhold/realm/guilds/guildsapi"
+	"github.com/tickhold/tickhold/realm/internal/invitations"
 	"github.com/tickhold/tickhold/realm/presence"
 	"github.com/tickhold/tickhold/realm/social"
 )
 
-// maxInvites is how many invitations can wait for one character.
-const maxInvites = 4
-
 var (
-	errTheyInGuild  = wire.Refusal("already_in_guild", "That character is already in a guild.")
-	errFull         = wire.Refusal("guild_full", "The guild is full.")
-	errManyInvites  = wire.Refusal("too_many_invitations", "That character has too many invitations to answer.")
-	errNoInvitation = wire.Refusal("no_invitation", "That invitation no longer stands.")
+	errTheyInGuild = wire.Refusal("already_in_guild", "That character is already in a guild.")
+	errFull        = wire.Refusal("guild_full", "The guild is full.")
 )
 
-type invite struct {
-	guild string
-	from  realm.Client
-	timer owner.TimerID
-}
-
 func (g *module) installInvites() {
+	g.invites = invitations.New(g.Module, g.InviteTimeout.Duration)
 	realm.Handle(g.Module, func(from realm.Client, request guildsapi.GuildInvite) error {
 		to := g.roster.Named(request.Name)
 		if to == nil {
@@ -37,19 +26,11 @@ func (g *module) installInvites() {
 		}
 		guest := to.Client
 		social.Allowed(g.Module, from.Account, guest.Account, func(verdict error) {
-			g.asMember(from, request, func(rec *record, me *member) error {
-				err := cmp.Or(g.mayAdmit(rec, me), g.guildless(guest.Character))
-				// Someone who is ignored is not told so.
-				if err == nil && !errors.Is(verdict, social.ErrUnreachable) {
-					if err = verdict; err == nil {
-						err = g.invite(rec, from, guest)
-					}
-				}
-				if err == nil {
-					g.Tell(from, guildsapi.GuildDone{})
-				}
-				return err
-			})
+			if unseen := errors.Is(verdict, social.ErrUnreachable); verdict == nil || unseen {
+				g.asMember(from, request, func(rec *record, me *member) error { return g.invite(rec, me, from, guest, unseen) })
+			} else {
+				g.Refuse(from, request, verdict)
+			}
 		})
 		return nil
 	})
@@ -66,7 +47,7 @@ func (g *module) guildless(character string) error {
 func (g *module) mayAdmit(rec *record, host *member) error {
 	switch {
 	case host == nil:
-		return errNoInvitation
+		return invitations.ErrNone
 	case len(rec.Value.Members) >= g.MaxMembers:
 		return errFull
 	}
@@ -74,54 +55,45 @@ func (g *module) mayAdmit(rec *record, host *member) error {
 }
 
 // invite replaces any invitation that the guild has already made to the character.
-func (g *module) invite(rec *record, from, to realm.Client) error {
-	id := rec.ID
-	if g.takeInvite(to.Character, id); len(g.invites[to.Character]) >= maxInvites {
-		return errManyInvites
+func (g *module) invite(rec *record, host *member, from, to realm.Client, unseen bool) error {
+	if err := cmp.Or(g.mayAdmit(rec, host), g.guildless(to.Character)); err != nil {
+		return err
 	}
-	timer := g.After(g.InviteTimeout.Duration, func() { g.takeInvite(to.Character, id) })
-	g.invites[to.Character] = append(g.invites[to.Character], invite{id, from, timer})
-	g.Tell(to, guildsapi.GuildInvited{
-		Guild: id, Name: rec.Value.Name, From: rec.Value.member(from.Character).Name, Seconds: int(g.InviteTimeout.Seconds()),
-	})
-	return nil
-}
-
-func (g *module) takeInvite(to, id string) (taken invite, ok bool) {
-	i := slices.IndexFunc(g.invites[to], func(i invite) bool { return i.guild == id })
-	if i < 0 {
-		return taken, false
+	if err := g.invites.Add(invitations.Invitation{Guest: to.Character, Into: rec.ID, Host: from, Unseen: unseen}); err != nil {
+		return err
 	}
-	taken = g.invites[to][i]
-	g.Cancel(taken.timer)
-	if g.invites[to] = slices.Delete(g.invites[to], i, i+1); len(g.invites[to]) == 0 {
-		delete(g.invites, to)
-	}
-	return taken, true
-}
-
-func (g *module) answer(from realm.Client, answer guildsapi.GuildAnswer) error {
-	invitation, ok := g.takeInvite(from.Character, answer.Guild)
-	if !ok {
-		return errNoInvitation
-	}
-	if answer.Accept {
-		return g.join(from, answer, invitation.guild, func(j *joining, newcomer *member) { g.admit(j, newcomer, invitation) })
-	}
-	if at := g.roster.Character(from.Character); at != nil {
-		g.Tell(invitation.from, guildsapi.GuildNotice{Text: at.Name + " has declined your invitation."})
+	if !unseen {
+		g.Tell(to, guildsapi.GuildInvited{Guild: rec.ID, Name: rec.Value.Name, From: host.Name, Seconds: int(g.InviteTimeout.Seconds())})
 	}
 	g.Tell(from, guildsapi.GuildDone{})
 	return nil
 }
 
-func (g *module) admit(j *joining, newcomer *member, invitation invite) {
-	g.guilds.With(invitation.guild, func(rec *record, err error) {
+func (g *module) answer(from realm.Client, answer guildsapi.GuildAnswer) error {
+	if answer.Accept && g.Saves.Away() {
+		return wire.ErrStoreAway
+	}
+	invitation := g.invites.Take(from.Character, answer.Guild)
+	if invitation == nil {
+		return invitations.ErrNone
+	}
+	if answer.Accept {
+		return g.join(from, answer, invitation.Into, func(j *joining, newcomer *member) { g.admit(j, newcomer, invitation) })
+	}
+	if at := g.roster.Character(from.Character); at != nil {
+		g.Tell(invitation.Host, guildsapi.GuildNotice{Text: at.Name + " has declined your invitation."})
+	}
+	g.Tell(from, guildsapi.GuildDone{})
+	return nil
+}
+
+func (g *module) admit(j *joining, newcomer *member, invitation *invitations.Invitation) {
+	g.guilds.With(invitation.Into, func(rec *record, err error) {
 		if err == nil {
-			err = g.mayAdmit(rec, rec.Value.member(invitation.from.Character))
+			err = g.mayAdmit(rec, rec.Value.member(invitation.Host.Character))
 		}
 		if errors.Is(err, realm.ErrNoRecord) || errors.Is(err, errNotAllowed) {
-			err = errNoInvitation
+			err = invitations.ErrNone
 		}
 		if !g.goesOn(j, err) {
 			return
