@@ -10,14 +10,27 @@ import (
 	"github.com/tickhold/tickhold/save"
 )
 
+// parcelsAtRest tells a module, from another node, of a record that parcels wait for.
+type parcelsAtRest struct{ Key save.Key }
+
+// parcelsWait passes the word on to the node that runs the module. That node's own sweep would be
+// seconds late, and never come if a rollback had left the record with this node's name on it.
 func (rs *Records[T]) parcelsWait(key save.Key) {
-	if id, ours := strings.CutPrefix(string(key), rs.spec.Prefix+"/"); ours && rs.mod.owner.leading.Load() {
-		rs.mod.Do(func() {
-			if _, loading := rs.loading[id]; !loading && rs.held[id] == nil && rs.stopped == nil {
-				rs.loading[id] = nil
-				rs.claim(id, true)
-			}
-		})
+	if !strings.HasPrefix(string(key), rs.spec.Prefix+"/") {
+		return
+	}
+	if m, leader := rs.mod, rs.mod.leaderOf(rs.mod.owner); leader == m.Node {
+		m.Do(func() { rs.claimForParcels(parcelsAtRest{key}) })
+	} else if leader != "" {
+		m.transmit(leader, m.name, letter{Message: parcelsAtRest{key}})
+	}
+}
+
+func (rs *Records[T]) claimForParcels(m parcelsAtRest) {
+	id, ours := strings.CutPrefix(string(m.Key), rs.spec.Prefix+"/")
+	if _, loading := rs.loading[id]; ours && !loading && rs.held[id] == nil && rs.stopped == nil {
+		rs.loading[id] = nil
+		rs.claim(id, true)
 	}
 }
 

@@ -25,11 +25,12 @@ type Module struct {
 	onStop  []func(done func())
 	onEnd   []func()
 
-	running bool
-	life    uint64 // counts its starts
-	faults  owner.FaultLimit
-	culprit Client
-	touched []touchable
+	companion bool // it was made by PerOwner
+	running   bool
+	life      uint64 // counts its starts
+	faults    owner.FaultLimit
+	culprit   Client
+	touched   []touchable
 }
 
 // touchable is a record that the running job may have changed.
@@ -131,16 +132,26 @@ func (m *Module) run(j job) (clean bool) {
 	}
 	if m.faults.Count(m.Now()) && !m.owner.perNode {
 		m.Log.Error("starting a module afresh after repeated faults")
-		m.end()
-		// A pause, so that a module that panics as it starts cannot spin.
-		life := m.life
-		m.owner.wheel.Add(m.Now().Add(time.Second), job{run: func() {
-			if m.life == life && m.owner.leading.Load() {
-				m.begin()
+		for _, other := range m.owner.modules {
+			// The others' state was built on what a companion has lost.
+			if other == m || m.companion {
+				other.restart()
 			}
-		}})
+		}
 	}
 	return false
+}
+
+// restart pauses first, so that a module that panics as it starts cannot spin.
+func (m *Module) restart() {
+	m.end()
+	m.life++
+	life := m.life
+	m.owner.wheel.Add(m.Now().Add(time.Second), job{run: func() {
+		if m.life == life && m.owner.leading.Load() {
+			m.begin()
+		}
+	}})
 }
 
 func (m *Module) stop(stop func(done func()), next func()) {

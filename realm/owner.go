@@ -118,6 +118,7 @@ func PerOwner[T any](m *Module, name string, build func(*Module) *T) *T {
 	typ, o := reflect.TypeFor[T](), m.owner
 	if o.shared[typ] == nil {
 		companion := m.add(name+"@"+o.name, o.name, o.perNode)
+		companion.companion = true
 		// It starts first, so that the others find it ready.
 		o.modules = append([]*Module{companion}, o.modules[:len(o.modules)-1]...)
 		o.shared[typ] = build(companion)

@@ -74,6 +74,7 @@ type Realm struct {
 	types     map[string]reflect.Type // of every message, by the name that it has in a packet
 	inlets    map[wire.Opcode]gateway.Inlet
 	prefixes  map[string]bool
+	atRest    []func(save.Key) // one for each kind of record
 }
 
 // New returns a realm with no modules.
@@ -125,6 +126,9 @@ func (r *Realm) Start(env Env) {
 		if o.perNode {
 			o.lead(true)
 		}
+	}
+	for _, tell := range r.atRest {
+		env.Saves.OnParcelsAtRest(tell)
 	}
 }
 

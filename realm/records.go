@@ -63,13 +63,8 @@ func NewRecords[T any](m *Module, spec RecordSpec[T]) *Records[T] {
 	rs := &Records[T]{
 		mod: m, spec: spec, parcels: map[string]func(*Record[T], save.Parcel){}, held: map[string]*Record[T]{}, loading: map[string][]waiter[T]{},
 	}
-	listening := false
-	m.OnStart(func() {
-		if !listening {
-			listening = true
-			m.Saves.OnParcelsAtRest(rs.parcelsWait)
-		}
-	})
+	m.atRest = append(m.atRest, rs.parcelsWait)
+	Receive(m, rs.claimForParcels)
 	m.OnStop(rs.stop)
 	m.onEnd = append(m.onEnd, func() {
 		for _, id := range slices.Sorted(maps.Keys(rs.held)) {

@@ -108,7 +108,8 @@ func (q *Queue) sweep(now owner.Time) error {
 		if err != nil {
 			return err
 		}
-		if !theirs { // a living holder has its own sweep
+		// A living holder has its own sweep. If this node has a handle all the same, fetching revokes it.
+		if !theirs || q.handles[a.Key] != nil {
 			q.mu.Lock()
 			q.announceParcels(a.Key, "")
 			q.mu.Unlock()

@@ -80,10 +80,10 @@ func (t *Table) Add(message Message) (*Row, error) {
 	if other := t.rows[row.Op]; other != nil && other.Type == typ {
 		return other, nil
 	}
-	for _, other := range t.Rows() {
-		if other.Op == row.Op {
-			return nil, fmt.Errorf("message %v: opcode %v is already used by %v", typ, row.Op, other.Type)
-		}
+	if other := t.rows[row.Op]; other != nil {
+		return nil, fmt.Errorf("message %v: opcode %v is already used by %v", typ, row.Op, other.Type)
+	}
+	for _, other := range t.rows {
 		if other.Name == row.Name {
 			return nil, fmt.Errorf("message %v: its name is already used by %v", typ, other.Type)
 		}

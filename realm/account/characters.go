@@ -59,7 +59,7 @@ func (m *Accounts) list(t turn, _ *wire.ListCharacters) error {
 	found, unread := make([]*wire.Character, len(entries)), len(entries)
 	var failure error
 	finish := func() error {
-		if unread > 0 || failure != nil {
+		if unread > 0 {
 			return nil
 		}
 		for i, character := range found {
@@ -76,7 +76,10 @@ func (m *Accounts) list(t turn, _ *wire.ListCharacters) error {
 		read := t.await()
 		m.mod.Saves.Read([]save.Key{realm.CharacterKey(entry.ID)}, func(records []save.Record, err error) {
 			read(func() error {
-				if passing := errors.Is(err, save.ErrAway) || errors.Is(err, save.ErrBusy); passing && failure == nil {
+				if failure != nil {
+					return nil // the request has been refused
+				}
+				if errors.Is(err, save.ErrAway) || errors.Is(err, save.ErrBusy) {
 					failure = err
 					return err
 				}

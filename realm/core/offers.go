@@ -51,14 +51,19 @@ func (c *Core) lookAtOffers(records []save.Record, err error) {
 		return
 	}
 	c.visits[v.character] = v
-	c.mod.Saves.ClaimAtRest(record.Key, false, func(handle *save.Handle, _ save.Record, err error) {
+	// A rollback can undo a character's creation, and its offers must still go back.
+	c.mod.Saves.ClaimAtRest(record.Key, true, func(handle *save.Handle, claimed save.Record, err error) {
 		c.mod.Do(func() {
 			if err == nil {
 				// The commit is refused, and harmlessly so, if someone has consumed one of them since they were read.
 				for _, parcel := range record.Parcels {
 					c.mod.Maps.Triage.Divert(handle, parcel, c.mod.Now())
 				}
-				handle.Release(nil)
+				if len(claimed.Sections) == 0 {
+					handle.Erase(nil)
+				} else {
+					handle.Release(nil)
+				}
 			}
 			c.finish(v)
 		})

@@ -49,7 +49,8 @@ func (r *replicator) leave(p *ecs.Player) {
 	v, last := r.cold[id].viewer, len(r.viewers)-1
 	r.forget(v)
 	r.viewers[v.index] = r.viewers[last]
-	r.viewers[v.index].index = v.index
+	// Its turn to have its view chosen goes by its index, so it could miss one.
+	r.viewers[v.index].index, r.viewers[v.index].stale = v.index, true
 	r.viewers[last], r.viewers, r.cold[id].viewer = nil, r.viewers[:last], nil
 	r.newcomers = slices.DeleteFunc(r.newcomers, func(other *viewer) bool { return other == v })
 }

@@ -1,0 +1,112 @@
+package realm_test
+
+import (
+	"errors"
+	"testing"
+	"time"
+
+	"github.com/tickhold/tickhold"
+	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/realm"
+	"github.com/tickhold/tickhold/save"
+	"github.com/tickhold/tickhold/testkit"
+)
+
+func moduleOf(b *bank, name string) *realm.Module {
+	for module := range b.Node.Realm().Modules() {
+		if module.Name() == name {
+			return module
+		}
+	}
+	return nil
+}
+
+func keepPanicking(b *bank, module *realm.Module) {
+	for range b.Node.Realm().Config.Maps.MaxFaults {
+		module.Do(func() { panic("planted") })
+	}
+	b.Advance(2 * time.Second)
+}
+
+// twoNodes returns a realm whose first node runs the modules and has a jar at rest, and a player on the second.
+func twoNodes(t *testing.T) (*bank, *testkit.Player) {
+	b := &bank{}
+	b.Realm = testkit.New(t, testkit.Options{
+		Processes: [][]string{{"east"}, {"west"}},
+		Features:  testkit.Spine().With(tickhold.Feature{Name: "jars", Map: b.installMap, Realm: b.installModule}),
+	})
+	p := b.Via(1).Join("Ada")
+	testkit.Must[Rattle](p, Shake{"one", "create"})
+	b.Advance(2*time.Minute + time.Second) // just after a sweep
+	return b, p
+}
+
+func TestAParcelFromAnotherNodeDoesNotWaitForASweep(t *testing.T) {
+	b, p := twoNodes(t)
+	p.Send(Drop{To: "jar/one", Kind: "coins", Coins: 5})
+	if b.Advance(100 * time.Millisecond); len(b.stored("jar/one").Parcels) != 0 || b.Audit().ParcelsDelivered != 1 {
+		t.Fatalf("stored: %+v", b.stored("jar/one"))
+	}
+}
+
+func TestParcelsAreConsumedAfterARollbackNamesAFormerHolder(t *testing.T) {
+	for _, leaderHoldsIt := range []bool{false, true} {
+		b, p := twoNodes(t)
+		var handle *save.Handle
+		b.Processes[1].Node.Realm().Saves.Claim("jar/one", func(h *save.Handle, _ save.Record, _ error) { handle = h })
+		b.Settle()
+		rollBack := b.Store.Checkpoint()
+		if handle.Release(nil); leaderHoldsIt {
+			b.Settle()
+			testkit.Must[Rattle](p, Shake{"one", ""})
+		}
+		b.Settle()
+		rollBack()
+		p.Send(Drop{To: "jar/one", Kind: "coins", Coins: 5})
+		// Less than it takes for an idle record to be released.
+		if b.Advance(15 * time.Second); b.Audit().ParcelsDelivered != 1 {
+			t.Fatalf("stored: %+v", b.stored("jar/one"))
+		}
+	}
+}
+
+func TestAnOfferToACharacterThatDoesNotExistComesBack(t *testing.T) {
+	eachPlacement(t, false, func(t *testing.T, b *bank, p *testkit.Player) {
+		nobody := realm.CharacterKey("nobody")
+		p.Send(Drop{To: nobody, Kind: "coins", Coins: 5, Deadline: b.Clock.Now().Add(time.Second).Millis()})
+		if got := testkit.Await[Rattle](p); got.Coins != -5 || b.stored(nobody).Version != "" {
+			t.Fatalf("got %+v, and stored %+v", got, b.stored(nobody))
+		}
+	})
+}
+
+func TestAModuleThatStartsAfreshKeepsNoTimer(t *testing.T) {
+	eachPlacement(t, true, func(t *testing.T, b *bank, _ *testkit.Player) {
+		jars := moduleOf(b, "jars")
+		jars.Do(func() { jars.After(1000*time.Hour, func() {}) })
+		b.Settle()
+		before := len(jars.Timers())
+		if keepPanicking(b, jars); before != 1 || len(jars.Timers()) != 0 {
+			t.Fatalf("it had %d timers, and has %v", before, jars.Timers())
+		}
+	})
+}
+
+func TestModulesStartAfreshWithTheRosterThatTheyFollow(t *testing.T) {
+	eachPlacement(t, true, func(t *testing.T, b *bank, p *testkit.Player) {
+		roster := moduleOf(b, "roster@jars")
+		if roster == nil {
+			roster = moduleOf(b, "roster@realm")
+		}
+		keepPanicking(b, roster)
+		if got := testkit.Must[Rattle](p, Shake{"one", ""}); b.starts != 2 || got.Online != 1 {
+			t.Fatalf("it has started %d times, and sees %+v", b.starts, got)
+		}
+	})
+}
+
+func TestARevokedRecordIsARefusalAndNoFault(t *testing.T) {
+	if err := realm.Explain(save.ErrRevoked); !errors.Is(err, wire.ErrBusy) {
+		t.Fatalf("got %v", err)
+	}
+}
