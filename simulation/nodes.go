@@ -1,0 +1,115 @@
+package simulation
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/tickhold/tickhold"
+	"github.com/tickhold/tickhold/save"
+	"github.com/tickhold/tickhold/testkit"
+)
+
+const poll = 100 * time.Millisecond
+
+// node is a process across its restarts.
+type node struct {
+	*testkit.Process
+	name     string
+	store    *store // of its latest start
+	stopping bool
+	unsent   string // the file of commits that its last shutdown left
+}
+
+func (r *run) starting(p *testkit.Process, edge *tickhold.Edge) {
+	if r.nodes[p] == nil {
+		r.nodes[p] = &node{Process: p, name: fmt.Sprint("node ", len(r.nodes))}
+	}
+	if r.ledger == nil {
+		r.ledger = newLedger(r, p.Realm().Store)
+	}
+	n := r.nodes[p]
+	n.store, n.stopping, n.Skew = &store{Store: p.Store, run: r, node: n}, false, testkit.Skew{}
+	edge.Store = n.store
+	if r.skewed {
+		n.Skew = testkit.Skew{Offset: r.between(-maxOffset, maxOffset), Drift: r.random.Int64N(2*maxDrift+1) - maxDrift}
+		r.struck("clock_skew", "%s by %v and %d in 1000", n.name, n.Skew.Offset, n.Skew.Drift)
+	}
+}
+
+// restart starts a node that is down after a while, and again if it cannot join, as a supervisor would.
+func (r *run) restart(n *node) {
+	r.realm.After(r.between(0, 3*time.Second), "start "+n.name, func() {
+		var err error
+		if n.unsent != "" {
+			err = r.replay(n)
+		}
+		if err == nil && r.now() >= r.outageUntil {
+			err = n.Start()
+		}
+		if n.Node == nil {
+			r.note("  it could not start: %v", err)
+			r.restart(n)
+		}
+	})
+}
+
+func (r *run) shutDown(n *node) {
+	if n.stopping {
+		return
+	}
+	n.stopping = true
+	running, drained := n.Node, n.BeginStop()
+	saves, patience := running.Realm().Saves, running.Realm().Config.Store.ShutdownDeadline.Duration
+	lastIdle, began := r.now(), r.now()
+	var look func()
+	look = func() {
+		if n.Node != running {
+			return
+		}
+		if saves.Idle() || !saves.Away() {
+			lastIdle = r.now()
+		}
+		switch {
+		case r.now().Sub(began) > patienceAtRest:
+			r.fail("%s has not finished its shutdown in %v", n.name, patienceAtRest)
+		case n.Paused || !drained() && r.now().Sub(lastIdle) < patience:
+			r.realm.After(poll, "wait for the shutdown of "+n.name, look)
+		default:
+			r.spill(n)
+			n.EndStop()
+			r.restart(n)
+		}
+	}
+	look()
+}
+
+// spill writes the commits that the store never confirmed to a file, as a real shutdown does.
+func (r *run) spill(n *node) {
+	saves := n.Node.Realm().Saves
+	if saves.Stats().Depth == 0 {
+		return
+	}
+	var err error
+	if r.spills == "" {
+		r.spills, err = os.MkdirTemp("", "simulation")
+	}
+	if n.unsent = filepath.Join(r.spills, n.name); err == nil {
+		_, err = saves.Spill(n.unsent)
+	}
+	if r.counts["spill"]++; err != nil {
+		r.fail("writing unsent commits: %v", err)
+	}
+}
+
+func (r *run) replay(n *node) error {
+	connection := &store{Store: r.realm.Store.View(), run: r, node: n}
+	err := save.Replay(context.Background(), connection, n.unsent, slog.New(slog.DiscardHandler))
+	if err == nil {
+		n.unsent = ""
+	}
+	return err
+}
