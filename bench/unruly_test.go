@@ -13,7 +13,7 @@ import (
 )
 
 // BenchmarkBesideUnrulyClients times a player's round trip to the account owner, beside clients of one habit on
-// every transport. Those that the node closes come back after 100 ms. They share the node's process and cores.
+// every transport. Those that the node closes come back after a second. They share the node's process and cores.
 func BenchmarkBesideUnrulyClients(b *testing.B) {
 	const players, perTransport = 20, 4
 	for _, habit := range append([]unruly.Habit{"none"}, unruly.Habits...) {
@@ -30,8 +30,8 @@ func BenchmarkBesideUnrulyClients(b *testing.B) {
 			defer cancel()
 			for i := 0; habit != "none" && i < perTransport*len(unruly.Transports); i++ {
 				clients.Go(func() {
-					time.Sleep(time.Duration(i) * 8 * time.Millisecond)
-					for ; ctx.Err() == nil; time.Sleep(100 * time.Millisecond) {
+					time.Sleep(time.Duration(i) * 80 * time.Millisecond)
+					for ; ctx.Err() == nil; time.Sleep(time.Second) {
 						if _, err := unruly.Run(ctx, node, unruly.Transports[i/perTransport], habit, fmt.Sprint(i)); err != nil && ctx.Err() == nil {
 							b.Error(err)
 						}

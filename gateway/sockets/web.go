@@ -20,7 +20,11 @@ const (
 	replyTimeout   = 2 * time.Minute
 	maxHeaderBytes = 32 << 10
 	maxBodyBytes   = 64 << 10
-	maxRequests    = 1000 // on one connection
+
+	// A connection is slowed once it has asked for more files than a page needs, and later closed.
+	quickRequests = 200
+	requestPause  = 5 * time.Millisecond
+	maxRequests   = 1000
 )
 
 var forwardingHeaders = []string{"Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-Ip", "Via"}
@@ -65,7 +69,10 @@ func newHTTPServer(s *Server, pages http.Handler) *http.Server {
 
 func (f *front) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	count := r.Context().Value(requestCount{}).(*int)
-	if *count++; *count >= maxRequests {
+	if *count++; *count > quickRequests {
+		time.Sleep(requestPause)
+	}
+	if *count >= maxRequests {
 		w.Header().Set("Connection", "close")
 	}
 	switch {
