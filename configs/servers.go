@@ -100,31 +100,42 @@ func (s Server) stamp(table string, n int) *Server {
 // HostOf returns the host, with any port, of a server's address. It is empty if that is no address.
 func HostOf(address string) string {
 	if !strings.Contains(address, "://") {
-		if _, port, err := net.SplitHostPort(address); err != nil || port == "" {
+		if _, port, err := net.SplitHostPort(address); err != nil || !isPort(port) {
 			return ""
 		}
 		address = "ws://" + address
 	}
 	u, err := url.Parse(address)
-	if err != nil || u.Scheme != "ws" && u.Scheme != "wss" || u.Hostname() == "" || u.User != nil {
+	if err != nil || u.Scheme != "ws" && u.Scheme != "wss" || u.Hostname() == "" || u.User != nil || u.Port() != "" && !isPort(u.Port()) {
 		return ""
 	}
 	return strings.ToLower(u.Host)
 }
 
+func isPort(text string) bool {
+	port, err := strconv.ParseUint(text, 10, 16)
+	return err == nil && port != 0
+}
+
+// unreachable says whether an address names no one machine, as a listener's may.
+func unreachable(address string) bool {
+	host := HostOf(address)
+	return host == "" || net.ParseIP((&url.URL{Host: host}).Hostname()).IsUnspecified()
+}
+
 func (k checker) servers() {
-	seen, checked := map[string]string{}, ""
-	for _, s := range k.cfg.Servers {
-		if s.table == checked {
+	seen := map[string]string{}
+	for i, s := range k.cfg.Servers {
+		// Of the servers that a table stamps out, the last has the longest number in its addresses.
+		if i+1 < len(k.cfg.Servers) && k.cfg.Servers[i+1].table == s.table {
 			continue
 		}
-		checked = s.table
 		at := k.entryName("servers", s.table, seen)
-		if s.Address != "" && HostOf(s.Address) == "" {
-			k.Faultf(at+".address", `expected HOST:PORT, such as "play.example:7480" or "[::1]:7480", or a ws:// or wss:// URL, got %s`, quote(s.Address))
+		if s.Address != "" && unreachable(s.Address) {
+			k.Faultf(at+".address", `expected a HOST:PORT that clients can reach, such as "play.example:7480" or "[::1]:7480", or a ws:// or wss:// URL, got %s`, quote(s.Address))
 		}
-		if s.TCPAddress != "" && (HostOf(s.TCPAddress) == "" || strings.Contains(s.TCPAddress, "/")) {
-			k.Faultf(at+".tcp_address", `expected HOST:PORT, got %s`, quote(s.TCPAddress))
+		if s.TCPAddress != "" && (unreachable(s.TCPAddress) || strings.Contains(s.TCPAddress, "/")) {
+			k.Faultf(at+".tcp_address", `expected a HOST:PORT that clients can reach, got %s`, quote(s.TCPAddress))
 		}
 	}
 	for _, w := range k.cfg.Worlds {
