@@ -20,6 +20,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/tickhold/tickhold/configs"
 	"github.com/tickhold/tickhold/ecs"
@@ -75,6 +76,7 @@ type Realm struct {
 	inlets    map[wire.Opcode]gateway.Inlet
 	prefixes  map[string]bool
 	atRest    []func(save.Key) // one for each kind of record
+	stopping  atomic.Bool
 }
 
 // New returns a realm with no modules.
@@ -134,6 +136,7 @@ func (r *Realm) Start(env Env) {
 
 // Stop stops the modules one by one, in the order that they were declared, and then calls done on an owner.
 func (r *Realm) Stop(done func()) {
+	r.stopping.Store(true)
 	for _, m := range slices.Backward(r.modules) {
 		for _, stop := range slices.Backward(m.onStop) {
 			next := done
@@ -142,6 +145,9 @@ func (r *Realm) Stop(done func()) {
 	}
 	done()
 }
+
+// Stopping says whether [Realm.Stop] has been called. It is safe on any goroutine.
+func (r *Realm) Stopping() bool { return r.stopping.Load() }
 
 // OwnerStats describes one owner.
 type OwnerStats struct {

@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"slices"
 	"sync"
 	"time"
 
@@ -75,7 +74,7 @@ type Cluster struct {
 	sent   map[save.BootID]uint64
 
 	mu      sync.Mutex
-	own     []Server // empty until the node takes players
+	own     map[string]Server // empty until the node takes players
 	peers   map[save.BootID]*peer
 	servers map[string]Server // of the peers
 	hosts   map[string]bool   // that the realm's pages may come from
@@ -94,7 +93,7 @@ type addressed struct {
 // New returns the cluster of a node that hosts some of the realm's servers.
 func New(r *realm.Realm, hosted []*configs.Server) *Cluster {
 	c := &Cluster{
-		Hosted: hosted, realm: r, sent: map[save.BootID]uint64{}, peers: map[save.BootID]*peer{}, servers: map[string]Server{},
+		Hosted: hosted, realm: r, own: map[string]Server{}, sent: map[save.BootID]uint64{}, peers: map[save.BootID]*peer{}, servers: map[string]Server{},
 		hosts: map[string]bool{}, leaders: map[string]save.BootID{}, dropped: map[save.BootID]bool{},
 	}
 	for _, s := range r.Config.Servers {
@@ -139,10 +138,10 @@ func (c *Cluster) Open(address, tcpAddress string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, s := range c.Hosted {
-		c.own = append(c.own, Server{
+		c.own[s.Name] = Server{
 			Name: s.Name, Node: c.options.Node, Capacity: s.Capacity,
 			Address: cmp.Or(s.Address, address), TCPAddress: cmp.Or(s.TCPAddress, tcpAddress),
-		})
+		}
 	}
 	c.urgent = true
 }
@@ -154,7 +153,7 @@ func (c *Cluster) Leave() {
 	}
 	c.deafen()
 	// If the store is away the leases run out by themselves.
-	if _, err := c.hold(append(c.serverLeases(), c.ownerLeases()...), c.options.Node, 0); err == nil {
+	if _, err := c.hold(append(c.serverLeases(), ownerLeases(c.realm.SharedOwners())...), c.options.Node, 0); err == nil {
 		c.publish(&heartbeat{Goodbye: true})
 	}
 }
@@ -199,8 +198,8 @@ func (c *Cluster) serverLeases() (names []string) {
 	return names
 }
 
-func (c *Cluster) ownerLeases() (names []string) {
-	for _, name := range c.realm.SharedOwners() {
+func ownerLeases(owners []string) (names []string) {
+	for _, name := range owners {
 		names = append(names, "owner/"+name)
 	}
 	return names
@@ -223,17 +222,35 @@ func (c *Cluster) renew() bool {
 	if err == nil {
 		err = c.holdServers()
 	}
-	if refusal, evicted := errors.AsType[RefusedError](err); evicted {
+	refusal, evicted := errors.AsType[RefusedError](err)
+	if evicted {
 		c.options.Evicted(refusal)
-	}
-	if err != nil {
+	} else if err != nil {
 		return false
 	}
-	holders, err := c.hold(c.ownerLeases(), c.options.Node, leaseTTL)
-	for i := 0; err == nil && i < len(holders); i++ {
-		c.follow(c.realm.SharedOwners()[i], holders[i])
+	// A node on its way out takes no more owners: their modules would start after they had been stopped.
+	var sought, watched []string
+	for _, name := range c.realm.SharedOwners() {
+		if (evicted || c.realm.Stopping()) && c.Leader(name) != c.options.Node {
+			watched = append(watched, name)
+		} else {
+			sought = append(sought, name)
+		}
 	}
-	return true
+	c.holdOwners(sought, leaseTTL)
+	c.holdOwners(watched, 0)
+	return !evicted
+}
+
+// holdOwners follows whoever then leads each owner. With no ttl it takes none.
+func (c *Cluster) holdOwners(names []string, ttl time.Duration) {
+	if len(names) == 0 {
+		return
+	}
+	holders, err := c.hold(ownerLeases(names), c.options.Node, ttl)
+	for i := 0; err == nil && i < len(holders); i++ {
+		c.follow(names[i], holders[i])
+	}
 }
 
 func (c *Cluster) follow(name string, leader save.BootID) {
@@ -269,8 +286,7 @@ func (c *Cluster) Leader(name string) save.BootID {
 func (c *Cluster) Server(name string) (Server, bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if i := slices.IndexFunc(c.own, func(s Server) bool { return s.Name == name }); i >= 0 {
-		s := c.own[i]
+	if s, here := c.own[name]; here {
 		s.Players, s.Queue = c.options.Load(name)
 		return s, true
 	}

@@ -65,9 +65,12 @@ func (c *Cluster) Send(to save.BootID, packet realm.Packet) {
 func (c *Cluster) heartbeat() *heartbeat {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	beat := &heartbeat{Servers: slices.Clone(c.own), Content: c.options.Content, Hello: c.echoAt == 0}
-	for i := range beat.Servers {
-		beat.Servers[i].Players, beat.Servers[i].Queue = c.options.Load(beat.Servers[i].Name)
+	beat := &heartbeat{Content: c.options.Content, Hello: c.echoAt == 0}
+	for _, hosted := range c.Hosted {
+		if s, open := c.own[hosted.Name]; open {
+			s.Players, s.Queue = c.options.Load(s.Name)
+			beat.Servers = append(beat.Servers, s)
+		}
 	}
 	maps.DeleteFunc(c.sent, func(node save.BootID, _ uint64) bool {
 		return c.peers[node] == nil && !slices.Contains(slices.Collect(maps.Values(c.leaders)), node)
