@@ -47,8 +47,11 @@ func (n *Node) Start() error {
 	for _, warning := range n.Warnings {
 		n.log.Warn(warning)
 	}
-	if err := n.checkReachable(); err != nil {
+	if err := errors.Join(n.checkReachable(), n.checkPrewarm()); err != nil {
 		return err
+	}
+	if n.config.Store.Redis == "" && len(n.cluster.Hosted) < len(n.config.Servers) {
+		n.log.Warn("without store.redis no other node can join, so the servers that this one does not host stay offline")
 	}
 	if n.config.Ops.ExactAllocations {
 		runtime.MemProfileRate = 1
@@ -83,6 +86,22 @@ func (n *Node) checkReachable() error {
 		if len(n.cluster.Hosted) < len(n.config.Servers) && cmp.Or(server.Address, advertised(n.config.Gateway.Listen)) == "" {
 			return fmt.Errorf("other nodes cannot send players to %s, which listens on %s: set its address in [servers]", server.Name, n.config.Gateway.Listen)
 		}
+	}
+	return nil
+}
+
+// checkPrewarm keeps empty maps of the first servers from using up the room that the others need.
+func (n *Node) checkPrewarm() error {
+	prewarmed := 0
+	for _, world := range n.config.Worlds {
+		for _, server := range n.cluster.Hosted {
+			if world.IsHome() || world.Host == server.Name {
+				prewarmed += world.Prewarm
+			}
+		}
+	}
+	if limit := n.config.Maps.MaxOpen; prewarmed > limit {
+		return fmt.Errorf("this node's %d servers prewarm %d maps, but maps.max_open is %d", len(n.cluster.Hosted), prewarmed, limit)
 	}
 	return nil
 }
