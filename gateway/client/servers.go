@@ -19,8 +19,13 @@ var ErrFollow = errors.New("could not follow the character")
 
 // Servers lists the realm's servers with their load.
 func (c *Client) Servers(ctx context.Context) ([]wire.ServerInfo, error) {
-	list, err := Request[wire.ServerList](ctx, c, wire.ListServers{})
-	return list.Servers, err
+	var servers []wire.ServerInfo
+	for {
+		list, err := Request[wire.ServerList](ctx, c, wire.ListServers{Skip: len(servers)})
+		if servers = append(servers, list.Servers...); err != nil || !list.More {
+			return servers, err
+		}
+	}
 }
 
 // SelectOn is [Client.Select] on a server of the caller's choice.

@@ -1,11 +1,14 @@
 package wire
 
 // ListServers asks for a [ServerList].
-type ListServers struct{}
+type ListServers struct {
+	Skip int `json:"skip,omitempty"` // how many servers to leave out, to get past the first 1,000
+}
 
-// ServerList holds every server of the realm, with its load as of its last heartbeat.
+// ServerList holds up to 1,000 of the realm's servers, with their load as of their last heartbeat.
 type ServerList struct {
 	Servers []ServerInfo `json:"servers"`
+	More    bool         `json:"more,omitempty"` // others follow
 }
 
 // ServerInfo describes one server. Queue is how many logins wait for it.
@@ -57,7 +60,9 @@ var (
 	ErrTransfer      = Refusal("internal_error", "That server could not be reached. Try again in a moment.")
 )
 
-func (ListServers) Spec() Spec      { return Spec{Op: 0x0040, Tag: Realm, States: AnyLoggedIn, Rate: 2} }
+func (ListServers) Spec() Spec {
+	return Spec{Op: 0x0040, Tag: Realm, States: AnyLoggedIn, Rate: 2, Burst: 20}
+}
 func (ServerList) Spec() Spec       { return Spec{Op: 0x0041} }
 func (LoginQueue) Spec() Spec       { return Spec{Op: 0x0042} }
 func (LeaveQueue) Spec() Spec       { return Spec{Op: 0x0043, Tag: Realm, States: Lobby} }

@@ -14,7 +14,9 @@ import (
 )
 
 const (
-	maxQueue    = 50_000 // logins that wait for one server
+	maxQueue = 50_000 // logins that wait for one server
+	// maxListed keeps a server list well below the backlog at which a client is dropped.
+	maxListed   = 1000
 	queueNotice = 2 * time.Second
 	// queuePace is how often a queue is looked at, at most.
 	queuePace = 50 * time.Millisecond
@@ -64,9 +66,11 @@ func (c *Core) Load(name string) (players, queue int) {
 	return int(s.seats.Load()), int(s.waiting.Load())
 }
 
-func (c *Core) listServers(s *gateway.Session, _ *wire.ListServers) error {
-	var list wire.ServerList
-	for _, configured := range c.mod.Config.Servers {
+func (c *Core) listServers(s *gateway.Session, request *wire.ListServers) error {
+	all := c.mod.Config.Servers
+	rest := all[min(max(request.Skip, 0), len(all)):]
+	list := wire.ServerList{Servers: []wire.ServerInfo{}, More: len(rest) > maxListed}
+	for _, configured := range rest[:min(len(rest), maxListed)] {
 		live, online := c.cluster.Server(configured.Name)
 		list.Servers = append(list.Servers, wire.ServerInfo{
 			Name: configured.Name, Label: configured.Label, Online: online,

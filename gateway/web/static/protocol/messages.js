@@ -35,8 +35,8 @@
 /** @typedef {{}} LogoutCancel */
 /** @typedef {{}} LogoutReady */
 /** @typedef {{}} LogoutConfirm */
-/** @typedef {{}} ListServers */
-/** @typedef {{servers: ServerInfo[]}} ServerList */
+/** @typedef {{skip?: number}} ListServers */
+/** @typedef {{servers: ServerInfo[], more?: boolean}} ServerList */
 /** @typedef {{server: string, place: number, length: number}} LoginQueue */
 /** @typedef {{}} LeaveQueue */
 /** @typedef {{server: string}} SwitchServer */
