@@ -82,9 +82,16 @@ func advertised(listener string) string {
 }
 
 func (n *Node) checkReachable() error {
+	if len(n.cluster.Hosted) == len(n.config.Servers) {
+		return nil
+	}
+	const fault = "other nodes cannot send players to %s, which listens on %s: set its %s in [servers]"
 	for _, server := range n.cluster.Hosted {
-		if len(n.cluster.Hosted) < len(n.config.Servers) && cmp.Or(server.Address, advertised(n.config.Gateway.Listen)) == "" {
-			return fmt.Errorf("other nodes cannot send players to %s, which listens on %s: set its address in [servers]", server.Name, n.config.Gateway.Listen)
+		switch on := &n.config.Gateway; {
+		case cmp.Or(server.Address, advertised(on.Listen)) == "":
+			return fmt.Errorf(fault, server.Name, on.Listen, "address")
+		case on.TCPListen != "" && cmp.Or(server.TCPAddress, advertised(on.TCPListen)) == "":
+			return fmt.Errorf(fault, server.Name, on.TCPListen, "tcp_address")
 		}
 	}
 	return nil

@@ -12,12 +12,13 @@ import (
 )
 
 func TestStartSaysWhatIsWrongWithANodesShareOfTheServers(t *testing.T) {
-	for _, c := range []struct{ server, refusal, warning string }{
+	for _, c := range []struct{ server, more, refusal, warning string }{
 		{server: "isle", refusal: "3 servers prewarm 6 maps, but maps.max_open is 5"},
+		{server: "isle-1", more: "gateway.tcp_listen = ':0'", refusal: "listens on :0: set its tcp_address"},
 		{server: "isle-1", warning: "without store.redis no other node can join"},
 	} {
 		config, err := configs.Load(configs.Source{
-			Text:  "servers.isle.count = 3\nworlds.vale.prewarm = 2\nmaps.max_open = 5",
+			Text:  "servers.isle.count = 3\nworlds.vale.prewarm = 2\nmaps.max_open = 5\n" + c.more,
 			Flags: map[string]string{"gateway.listen": "127.0.0.1:0", "ops.listen": "", "store.data": t.TempDir()},
 		})
 		if err != nil {
