@@ -30,14 +30,19 @@ type spread struct {
 	ada, bob, cyd *testkit.Player
 }
 
+func startSpread(t *testing.T) spread {
+	r := spread{t: t, Realm: testkit.New(t, testkit.Options{
+		Config: "servers.hub = {}", Edit: testkit.Flat(32), Processes: [][]string{{"hub"}, {"east"}, {"west"}},
+	})}
+	r.cyd, r.bob, r.ada = r.Via(0).Join("Cyd"), r.Via(2).Join("Bob"), r.Via(1).Join("Ada")
+	return r
+}
+
 // acrossNodes runs a story three times. Its upset does nothing, stops the modules' node, or kills it.
 func acrossNodes(t *testing.T, story func(r spread, upset func() (moved bool))) {
 	for name, end := range map[string]func(*testkit.Process){"steady": nil, "stopped": (*testkit.Process).Stop, "killed": (*testkit.Process).Kill} {
 		t.Run(name, func(t *testing.T) {
-			r := spread{t: t, Realm: testkit.New(t, testkit.Options{
-				Config: "servers.hub = {}", Edit: testkit.Flat(32), Processes: [][]string{{"hub"}, {"east"}, {"west"}},
-			})}
-			r.cyd, r.bob, r.ada = r.Via(0).Join("Cyd"), r.Via(2).Join("Bob"), r.Via(1).Join("Ada")
+			r := startSpread(t)
 			story(r, func() bool {
 				if first := r.Processes[0].Node; end != nil {
 					if first.Cluster().Leader(first.Realm().SharedOwners()[0]) != first.Realm().Node {
@@ -146,7 +151,7 @@ func TestMail(t *testing.T) {
 		testkit.Must[mailapi.MailSent](r.ada, letter)
 		upset()
 		testkit.Must[mailapi.MailSent](r.ada, letter)
-		r.Advance(time.Second)
+		r.Advance(6 * time.Second) // the mailbox may still bear the dead node's name, and then a sweep finds the letter
 		for _, l := range testkit.Must[mailapi.MailPage](r.bob, mailapi.MailList{}).Letters {
 			testkit.Must[mailapi.MailTaken](r.bob, mailapi.MailTake{ID: l.ID})
 		}
@@ -199,4 +204,22 @@ func TestThoseQueuedAreToldToQueueAgainAndThenShareAnInstance(t *testing.T) {
 			r.t.Fatalf("Ada is in %+v and Bob in %+v", r.ada.World, r.bob.World)
 		}
 	})
+}
+
+func TestKillingTheModulesNodeAtAnyStepOfAPurchaseLosesNothing(t *testing.T) {
+	for steps, finished := 0, false; !finished; steps++ {
+		r := startSpread(t)
+		testkit.Must[marketapi.MarketPlaced](r.ada, marketapi.MarketPlace{Item: pelt, Count: 2, Price: 10})
+		r.Advance(time.Second)
+		r.bob.Send(marketapi.MarketPlace{Item: pelt, Buy: true, Count: 2, Price: 10})
+		for i := 0; i < steps && !finished; i++ {
+			r.Steps(1)
+			finished = len(testkit.Take[marketapi.MarketNews](r.bob)) > 0
+		}
+		r.Processes[0].Kill()
+		r.Advance(15 * time.Second)
+		r.owns(r.bob, pelt, 6)
+		r.owns(r.bob, "gold", 180)
+		r.Audit()
+	}
 }
