@@ -7,6 +7,7 @@ import (
 	"github.com/tickhold/tickhold/ecs"
 	"github.com/tickhold/tickhold/gateway/wire"
 	"github.com/tickhold/tickhold/realm"
+	"github.com/tickhold/tickhold/realm/presence"
 	"github.com/tickhold/tickhold/realm/storefront"
 	"github.com/tickhold/tickhold/save"
 	"github.com/tickhold/tickhold/systems/inventory"
@@ -31,6 +32,9 @@ type diary struct {
 
 type jar struct{ Tokens save.Held }
 
+// census asks how many characters the modules take to be in the world.
+type census struct{}
+
 // mark asks for a save, and is answered by marked.
 type mark struct {
 	// Toss also makes a token and sends it to the jar. Panic does so half-way through.
@@ -52,7 +56,10 @@ func (marked) Spec() wire.Spec { return wire.Spec{Op: 0xFFF1} }
 // probe is the simulation's own feature. It witnesses what happens on maps, and panics when a fault says so.
 func (r *run) probe() tickhold.Feature {
 	return tickhold.Feature{Name: "simulation", Realm: func(modules *realm.Realm) {
-		r.installDiary(modules.Rules, r.installJar(modules))
+		module := modules.Module("simulation")
+		roster := presence.Follow(module)
+		realm.Answer(module, func(_ census, reply func(int, error)) { reply(roster.Len(), nil) })
+		r.installDiary(modules.Rules, r.installJar(module))
 		r.installViews(modules)
 		installService(modules.Rules)
 		modules.Rules.System(ecs.System{Name: "simulation", Phase: ecs.Updates, Parks: true, Run: func(m *ecs.Map) {
@@ -66,8 +73,8 @@ func (r *run) probe() tickhold.Feature {
 	}}
 }
 
-func (r *run) installJar(modules *realm.Realm) save.Key {
-	jars := realm.NewRecords(modules.Module("simulation"), realm.RecordSpec[jar]{
+func (r *run) installJar(module *realm.Module) save.Key {
+	jars := realm.NewRecords(module, realm.RecordSpec[jar]{
 		Prefix: "simulation", Format: save.Format[jar]{Name: "jar", Version: 1}, Implicit: true,
 	})
 	jars.OnParcel(tokenParcel, func(j *realm.Record[jar], parcel save.Parcel) {

@@ -8,7 +8,7 @@ import (
 	"github.com/tickhold/tickhold/systems/inventory"
 )
 
-// The protocols of docs/architecture.md. Each is counted at its last step: a player hears of it, or its parcel is consumed.
+// The protocols of docs/guarantees.md. Each is counted at its last step: a player hears of it, or its parcel is consumed.
 const (
 	mapToRealm     = "P1"
 	realmToMap     = "P2"

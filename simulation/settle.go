@@ -44,6 +44,9 @@ func (r *run) settle() {
 		r.visitCharacters(u)
 	}
 	r.eventually(func() error { return firstOf(r.nothingOccupied, r.noTimers, r.parcelsConsumed, r.noReservations) })
+	if online, err := testkit.Ask[int](r.realm, census{}); online > 0 || err != nil {
+		r.Fatalf("the roster has leaked %d characters (error: %v)", online, err)
+	}
 	r.counts["leaks"]++
 	if r.Check != nil {
 		if err := r.Check(r.realm); err != nil {
