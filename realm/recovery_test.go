@@ -105,8 +105,10 @@ func TestModulesStartAfreshWithTheRosterThatTheyFollow(t *testing.T) {
 	})
 }
 
-func TestARevokedRecordIsARefusalAndNoFault(t *testing.T) {
-	if err := realm.Explain(save.ErrRevoked); !errors.Is(err, wire.ErrBusy) {
-		t.Fatalf("got %v", err)
+func TestWhatARaceOrARollbackCausesIsARefusalAndNoFault(t *testing.T) {
+	for _, cause := range []error{save.ErrAway, save.ErrClosed, save.ErrBusy, save.ErrRevoked, save.ErrNotFound, save.ErrNameTaken} {
+		if _, refusal := errors.AsType[wire.Refused](realm.Explain(cause)); !refusal {
+			t.Errorf("%q is not explained", cause)
+		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tickhold/tickhold/gateway/wire"
 	"github.com/tickhold/tickhold/owner"
+	"github.com/tickhold/tickhold/realm/names"
 	"github.com/tickhold/tickhold/save"
 )
 
@@ -16,6 +17,10 @@ func Explain(err error) error {
 		return wire.ErrStoreAway
 	case errors.Is(err, save.ErrBusy), errors.Is(err, save.ErrRevoked), errors.Is(err, owner.ErrTimeout):
 		return wire.ErrBusy
+	case errors.Is(err, save.ErrNotFound):
+		return ErrNoRecord
+	case errors.Is(err, save.ErrNameTaken):
+		return names.ErrTaken
 	}
 	return err
 }

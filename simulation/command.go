@@ -32,13 +32,11 @@ func Main(options Options, args []string, stdout, stderr io.Writer) (status int)
 	}
 	// A run keeps little and throws much away.
 	defer debug.SetGCPercent(debug.SetGCPercent(800))
+	options.OnFailure = func(f Failure) { fmt.Fprintf(stderr, "%v\nrun it again with --seed %d\n\n", f, f.Seed) }
 	report, err := Run(options)
 	if err != nil {
 		fmt.Fprintln(stderr, err)
 		return 2
-	}
-	for _, failure := range report.Failed {
-		fmt.Fprintf(stderr, "%v\nrun it again with --seed %d\n\n", failure, failure.Seed)
 	}
 	if *asJSON {
 		data, _ := json.MarshalIndent(report, "", "  ") // strings and numbers always encode

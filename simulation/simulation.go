@@ -47,6 +47,8 @@ type Options struct {
 	Steps int
 	// FailFast begins no more runs after one has failed.
 	FailFast bool
+	// OnFailure, if set, is told of each failure that the report will list, without waiting for the other runs.
+	OnFailure func(Failure)
 }
 
 // Report is the outcome of all the runs.
@@ -107,7 +109,9 @@ func Run(options Options) (Report, error) {
 	stop := sync.OnceFunc(func() { close(enough) })
 	for result := range results {
 		if r := <-result; !p.FailFast || report.Failures == 0 {
-			report.add(r)
+			if report.add(r); r.failure != nil && report.Failures <= maxListed && p.OnFailure != nil {
+				p.OnFailure(*r.failure)
+			}
 			trace.Write(r.history.hash.Sum(nil))
 		}
 		if p.FailFast && report.Failures > 0 {
