@@ -39,3 +39,10 @@ func TestSpellingsShareAKey(t *testing.T) {
 		}
 	})
 }
+
+func TestSpacesAreKeptForShowAndAreNoPartOfAKey(t *testing.T) {
+	got, err := names.CheckWords(" Iron \t Wolves\u00a013 ", 24)
+	if want := (names.Name{Display: "Iron Wolves 13", Key: names.Key("IRONWOLVES13")}); err != nil || got != want {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}

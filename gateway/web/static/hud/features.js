@@ -33,6 +33,7 @@ export const features = [
   needs('groups', import('./groups.js')),
   needs('chat', import('./chat.js')),
   needs('social', import('./social.js')),
+  needs('guilds', import('./guilds.js')),
   needs('talk', import('./talk.js')),
   needs('inventory', import('./vendor.js')),
   needs('inventory', import('./loot.js')),

@@ -6,8 +6,10 @@ import { drawLabel } from '../ui/labels.js';
 // In a crowd only the nearest are named: more could not be read.
 const MAX_TAGS = 40;
 const CREATURE_RANGE = 4;
+// Above the name are the health bar and speech.
+const GUILD_BELOW = 26;
 
-/** Names players, and the creatures that are close. @param {import('../ui/hud.js').Hud} hud */
+/** Names players and their guilds, and the creatures that are close. @param {import('../ui/hud.js').Hud} hud */
 export default function nameTags({ game }) {
   game.on('drawOver', (context) => {
     const { me, catalog } = game;
@@ -21,6 +23,8 @@ export default function nameTags({ game }) {
       const faction = factionOf(catalog, actor.appearance);
       const tint = faction ? `#${mix(colorOf(faction.color), 0xffffff, 0.5).toString(16)}` : '#e8e2b8';
       if (name) drawLabel(context, name, actor === me ? '#ffffff' : tint, actor.screen.x, actor.screen.top);
+      const guild = actor.entity.components.GuildTag?.name;
+      if (guild) drawLabel(context, `‹${guild}›`, '#8fe388', actor.screen.x, actor.screen.y + GUILD_BELOW);
     }
   });
 }
