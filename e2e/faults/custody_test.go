@@ -29,10 +29,10 @@ var custodyModel = porcupine.Model{
 	Init: func() any { return custody{} },
 	Step: func(state, input, _ any) (bool, any) {
 		record, d := state.(custody), input.(deed)
-		switch {
-		case d.kind == claims:
+		switch d.kind {
+		case claims:
 			return d.mark == record.mark, custody{d.handle, record.mark}
-		case d.kind == saves:
+		case saves:
 			return d.handle == record.holder, custody{d.handle, d.mark}
 		}
 		return d.handle == record.holder, custody{0, d.mark}

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"testing"
 	"time"
+
+	"github.com/tickhold/tickhold/internal/livetest"
 )
 
 func TestKillAtRandomMoments(t *testing.T) {
@@ -45,7 +47,8 @@ func (r *realm) killRound(round int, names []string) {
 	var dismiss func()
 	if amidLogins := round%4 == 1; amidLogins {
 		dismiss = r.sendCrowd(door)
-		dawdle(300 * time.Millisecond)
+		livetest.Eventually(r.t, "a bot to connect", func() bool { return r.total("tickhold_connections") > 0 })
+		dawdle(50 * time.Millisecond)
 	} else {
 		dismiss = r.play(door)
 		dawdle(2 * time.Second)

@@ -169,10 +169,15 @@ func (r *realm) sendCrowd(node *processtest.Server) (dismiss func()) {
 func (r *realm) play(node *processtest.Server) (dismiss func()) {
 	r.t.Helper()
 	dismiss = r.sendCrowd(node)
-	// Not all of them, since at any moment some are between maps.
-	r.await("the bots to enter", func() bool { return r.total("tickhold_players") >= float64(*players)*3/4 })
+	r.awaitCrowd()
 	r.awaitCommits(node)
 	return dismiss
+}
+
+// awaitCrowd does not wait for all of them, since at any moment some are between maps.
+func (r *realm) awaitCrowd() {
+	r.t.Helper()
+	r.await("the bots to be in the world", func() bool { return r.total("tickhold_players") >= float64(*players)*3/4 })
 }
 
 func (r *realm) total(metric string) (sum float64) {

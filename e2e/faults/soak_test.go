@@ -15,9 +15,10 @@ import (
 func TestSoakKeepsHeapAndGoroutinesFlat(t *testing.T) {
 	t.Parallel()
 	const leastWaves = 9
-	length, stay := time.Duration(0), 500*time.Millisecond
+	// The short form ends while maps are still opening, so it can only catch a gross leak.
+	length, stay, heapTolerance := time.Duration(0), 500*time.Millisecond, 0.3
 	if long {
-		length, stay = 10*time.Minute, 3*time.Second
+		length, stay, heapTolerance = 10*time.Minute, 3*time.Second, 0.15
 	}
 	r := newRealm(t, redis, saveOften)
 	node := r.start(both)
@@ -32,12 +33,13 @@ func TestSoakKeepsHeapAndGoroutinesFlat(t *testing.T) {
 		t.Logf("wave %d: %.0f KiB of heap, %.0f goroutines, %.0f maps, %.0f players, %.0f records held", wave, heap[wave]/1024, goroutines[wave],
 			node.Metric("tickhold_maps"), node.Metric("tickhold_players"), node.Metric("tickhold_records_held"))
 	}
-	if err := flat(heap, 0.15); err != nil {
+	if err := flat(heap, heapTolerance); err != nil {
 		t.Error("the heap", err)
 	}
 	if err := flat(goroutines, 0.15); err != nil {
 		t.Error("the goroutines", err)
 	}
+	r.awaitCrowd()
 	dismiss()
 	r.finish(node)
 }
