@@ -1,7 +1,7 @@
 import { button, el, fill, useStyle } from '../ui/dom.js';
+import { timedPrompt } from '../ui/prompts.js';
 import { crown, frames } from './groups/frames.js';
 import { Party } from './groups/party.js';
-import { timedPrompt } from './groups/prompts.js';
 import { queue } from './groups/queue.js';
 import { addCommand, addPlayerAction } from './player-menu.js';
 

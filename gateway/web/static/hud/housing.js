@@ -1,7 +1,7 @@
 import { button, el, fill, useStyle } from '../ui/dom.js';
 import { onBag } from '../ui/items.js';
 import { tabbed } from '../ui/pages.js';
-import { timedPrompt } from './groups/prompts.js';
+import { timedPrompt } from '../ui/prompts.js';
 import { decorating } from './housing/decorating.js';
 import { drawDecor } from './housing/drawing.js';
 import { communityPane, guestsPane, plotPane } from './housing/panes.js';

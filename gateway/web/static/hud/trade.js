@@ -1,7 +1,7 @@
 import { button, el, fill, useStyle } from '../ui/dom.js';
 import { ItemPicker } from '../ui/item-picker.js';
 import { GOLD, goldLabel, itemCell, itemName, itemOf } from '../ui/items.js';
-import { timedPrompt } from './groups/prompts.js';
+import { timedPrompt } from '../ui/prompts.js';
 import { addPlayerAction } from './player-menu.js';
 
 await useStyle(import.meta.url);

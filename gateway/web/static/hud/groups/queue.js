@@ -1,5 +1,5 @@
 import { button, el, fill } from '../../ui/dom.js';
-import { timedPrompt } from './prompts.js';
+import { timedPrompt } from '../../ui/prompts.js';
 
 /** @type {Record<string, string>} */
 const ROLES = { tank: 'Tank', healer: 'Healer', damage: 'Damage' };

@@ -1,8 +1,10 @@
-import { el } from '../../ui/dom.js';
+import { el, useStyle } from './dom.js';
+
+await useStyle(import.meta.url);
 
 /**
  * Shows a question that does not block play, with a bar for the time that is left. Remove the element to end it early.
- * @param {import('../../ui/hud.js').Hud} hud @param {string} kind its class @param {number} seconds @param {...(Node | string)} children
+ * @param {import('./hud.js').Hud} hud @param {string} kind its class @param {number} seconds @param {...(Node | string)} children
  */
 export function timedPrompt(hud, kind, seconds, ...children) {
   const bar = el('i', { class: 'fuse' });
