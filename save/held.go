@@ -6,3 +6,11 @@ type Held struct {
 	Of    string `json:"held,omitempty"`
 	Count int64  `json:"count,omitempty"`
 }
+
+// Amounts returns what is held, as a parcel carries it.
+func Amounts(held []Held) (value []Amount) {
+	for _, h := range held {
+		value = append(value, Amount(h))
+	}
+	return value
+}

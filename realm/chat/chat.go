@@ -4,7 +4,7 @@
 // To
 //   - silence an account: send [Mute]
 //   - speak as the realm: send [Announce]
-//   - carry the lines of a group or guild: receive [Spoken]
+//   - carry the lines of a group or guild: call [Carry]
 package chat
 
 import (

@@ -45,6 +45,23 @@ func TestAnIgnoredPlayersInvitationLooksUnansweredAndBlocksNoOther(t *testing.T)
 	r.hasMembers(ada, "Ada", "Bob", "Cyd")
 }
 
+func TestSomeoneIgnoredCannotDecorateFromAfarButGetsItsOwnBack(t *testing.T) {
+	r := start(t, "")
+	ada, bob := r.neighbours()
+	r.do(ada, PlotAccess{Enter: Friends, NeighboursDecorate: true})
+	r.do(ada, PlotGuest{Name: "Bob", Role: Decorator})
+	r.do(ada, CommunityDonate{Item: "stool", Count: 2})
+	own, lent := r.place(bob, stool("Ada")), r.place(ada, shared(""))
+	testkit.Must[socialapi.ContactSaved](ada, socialapi.IgnorePlayer{Name: "Bob"})
+	r.refuses(bob, stool("Ada"), "no_decorating")
+	r.refuses(bob, shared("Ada"), "no_decorating")
+	r.refuses(bob, DecorMove{Owner: "Ada", Piece: lent, X: lawnX, Y: lawnY}, "no_decorating")
+	r.refuses(bob, DecorTake{Owner: "Ada", Piece: lent}, "not_your_piece")
+	r.do(bob, DecorTake{Owner: "Ada", Piece: own})
+	r.owns(bob, 5)
+	r.Audit()
+}
+
 func TestTheStoreIsSharedAndGoesBackToItsGivers(t *testing.T) {
 	r := start(t, "[communities]\nmax_store = 6")
 	ada, bob := r.neighbours()

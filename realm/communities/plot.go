@@ -2,6 +2,7 @@ package communities
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/tickhold/tickhold/gateway/wire"
 	"github.com/tickhold/tickhold/realm"
 	"github.com/tickhold/tickhold/realm/presence"
+	"github.com/tickhold/tickhold/realm/social"
 	"github.com/tickhold/tickhold/save"
 	"github.com/tickhold/tickhold/systems/housing/housingapi"
 )
@@ -57,6 +59,8 @@ type caller struct {
 	realm.Client
 	// MemberOf is the plot's community, if the caller belongs to it.
 	MemberOf string
+	// Ignored says that the plot's owner ignores the caller, which ends every right but that to its own pieces.
+	Ignored bool
 }
 
 func (p *plot) enter() string { return cmp.Or(p.Access.Enter, housingapi.Friends) }
@@ -76,7 +80,7 @@ func (p *plot) neighbour(who caller) bool { return p.Community != "" && who.Memb
 
 func mayDecorate(rec *plotRecord, who caller) bool {
 	p := &rec.Value
-	return !p.Deleted && (who.Character == rec.ID || p.role(who.Character) == housingapi.Decorator ||
+	return !p.Deleted && !who.Ignored && (who.Character == rec.ID || p.role(who.Character) == housingapi.Decorator ||
 		p.Access.NeighboursDecorate && p.openToFriends() && p.neighbour(who))
 }
 
@@ -99,21 +103,41 @@ func (m *module) withPlot(id string, from realm.Client, work func(*plotRecord, c
 		if at := m.roster.Character(id); at != nil {
 			entitle(rec, at.Name, at.Account)
 		}
-		if id == from.Character || rec.Value.Community == "" {
+		if id == from.Character {
 			who.MemberOf = rec.Value.Community
 			work(rec, who, nil)
 			return
 		}
-		m.communities.With(rec.Value.Community, func(c *communityRecord, err error) {
+		m.appraise(&rec.Value, who, func(who caller, err error) {
 			if err != nil {
 				work(nil, who, err)
 				return
 			}
-			if c.Value.has(from.Character) {
-				who.MemberOf = c.ID
-			}
 			m.plots.With(id, func(rec *plotRecord, err error) { work(rec, who, err) })
 		})
+	})
+}
+
+// appraise finds out what someone other than its owner is to a plot.
+func (m *module) appraise(p *plot, who caller, done func(caller, error)) {
+	if p.Account == "" { // its owner has never used it
+		done(who, nil)
+		return
+	}
+	community := p.Community
+	social.Allowed(m.Module, who.Account, p.Account, func(err error) {
+		if who.Ignored = errors.Is(err, social.ErrUnreachable); who.Ignored {
+			done(who, nil)
+		} else if err != nil || community == "" {
+			done(who, err)
+		} else {
+			m.communities.With(community, func(c *communityRecord, err error) {
+				if err == nil && c.Value.has(who.Character) {
+					who.MemberOf = c.ID
+				}
+				done(who, err)
+			})
+		}
 	})
 }
 

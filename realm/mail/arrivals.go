@@ -78,7 +78,7 @@ func receiveDelivery(b *box, parcel save.Parcel) {
 
 func sendBack(b *box, l *letter, why string) {
 	l.Returned, l.Unseen = why, false
-	b.Send(save.Parcel{To: inventory.MailboxKey(l.Sender), Kind: kindReturn, Value: l.amounts(), Body: save.Pack(l.envelope)})
+	b.Send(save.Parcel{To: inventory.MailboxKey(l.Sender), Kind: kindReturn, Value: save.Amounts(l.Value), Body: save.Pack(l.envelope)})
 }
 
 // giveUp removes some of the letters that can go back. Those that were read and emptied have done their job, and do not.

@@ -91,17 +91,10 @@ func (l *letter) add(value []save.Amount) {
 	}
 }
 
-func (l *letter) amounts() (value []save.Amount) {
-	for _, held := range l.Value {
-		value = append(value, save.Amount(held))
-	}
-	return value
-}
-
 func (l *letter) shown() mailapi.MailLetter {
 	shown := mailapi.MailLetter{
 		ID: l.ID, From: l.From, Subject: l.Subject, Body: l.Body, Read: l.Read, Returned: l.Returned, Expires: l.Expires,
-		Value: inventory.ToWire(l.amounts()[:min(len(l.Value), maxShown)]),
+		Value: inventory.ToWire(save.Amounts(l.Value)[:min(len(l.Value), maxShown)]),
 	}
 	if l.Returned != "" {
 		shown.From = l.To

@@ -84,7 +84,7 @@ func take(b *box, l *letter, _ realm.Client) error {
 	if len(l.Value) == 0 {
 		return errNothing
 	}
-	b.Send(save.Parcel{To: realm.CharacterKey(b.ID), Kind: kindTake, Value: l.amounts(), Body: []byte(l.ID)})
+	b.Send(save.Parcel{To: realm.CharacterKey(b.ID), Kind: kindTake, Value: save.Amounts(l.Value), Body: []byte(l.ID)})
 	if l.Value, l.Read = nil, true; l.ID == keptID {
 		b.Value.remove(l)
 	}

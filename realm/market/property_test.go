@@ -2,28 +2,18 @@ package market_test
 
 import (
 	"cmp"
-	"flag"
 	"slices"
 	"testing"
 	"time"
 
 	"pgregory.net/rapid"
 
+	"github.com/tickhold/tickhold/internal/seeded"
 	"github.com/tickhold/tickhold/realm/mail/mailapi"
 	"github.com/tickhold/tickhold/realm/market/marketapi"
 	"github.com/tickhold/tickhold/systems/inventory/inventoryapi"
 	"github.com/tickhold/tickhold/testkit"
 )
-
-// check runs a few seeded cases, unless flags ask for others.
-func check(t *testing.T, property func(*rapid.T)) {
-	for name, value := range map[string]string{"rapid.checks": "15", "rapid.seed": "1"} {
-		if f := flag.Lookup(name); f.Value.String() == f.DefValue {
-			_ = f.Value.Set(value)
-		}
-	}
-	rapid.Check(t, property)
-}
 
 func drawOrder(t *rapid.T) marketapi.MarketPlace {
 	terms := sell(rapid.Int64Range(1, 3).Draw(t, "count"), rapid.Int64Range(1, 5).Draw(t, "price"))
@@ -36,7 +26,7 @@ func TestMatchingAgreesWithAPlainModel(t *testing.T) {
 		marketapi.MarketPlace
 		who int
 	}
-	check(t, func(t *rapid.T) {
+	seeded.Check(t, 15, func(t *rapid.T) {
 		r := start(t, "[market]\nfee_percent = 0")
 		players := []*testkit.Player{r.Join("Ada"), r.Join("Bob"), r.Join("Cyd")}
 		gold, pelts := []int64{200, 200, 200}, []int64{4, 4, 4}
@@ -77,7 +67,7 @@ func TestMatchingAgreesWithAPlainModel(t *testing.T) {
 
 // Once all has expired and been taken, the bags hold everything but the fees.
 func TestMailAndOrdersLoseNothingThroughCrashesAndOutages(t *testing.T) {
-	check(t, func(t *rapid.T) {
+	seeded.Check(t, 15, func(t *rapid.T) {
 		config := "[market]\nexpiry = \"8s\"\nmax_orders = 3\nfee_percent = 30\n[mail]\nexpiry = \"6s\"\nmax_letters = 2"
 		r := fair{testkit.New(t, testkit.Options{Config: config, Edit: testkit.Flat(32), AllowErrors: true}), t}
 		names, players := []string{"Ada", "Bob", "Cyd"}, make([]*testkit.Player, 3)

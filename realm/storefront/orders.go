@@ -142,7 +142,7 @@ func (s *Storefront) offerClaim(w *record, o order) error {
 	if i < 0 || len(w.Value.Claims[i].Value) == 0 {
 		return errNoClaim
 	}
-	value := w.Value.Claims[i].amounts()
+	value := save.Amounts(w.Value.Claims[i].Value)
 	w.Value.Claims[i].Value = nil
 	s.reserve(w, o, value)
 	return nil

@@ -117,18 +117,11 @@ func hold(value []save.Amount) (held []save.Held) {
 	return held
 }
 
-func (c claim) amounts() (value []save.Amount) {
-	for _, held := range c.Value {
-		value = append(value, save.Amount(held))
-	}
-	return value
-}
-
 func (w *wallet) shown() storefrontapi.StoreWallet {
 	shown := storefrontapi.StoreWallet{Balance: w.Balance.Count, Reserved: w.reserved(), Claims: []storefrontapi.StoreClaim{}}
 	for _, c := range w.Claims {
 		if len(c.Value) > 0 {
-			shown.Claims = append(shown.Claims, storefrontapi.StoreClaim{ID: c.ID, Label: c.Label, Value: inventory.ToWire(c.amounts())})
+			shown.Claims = append(shown.Claims, storefrontapi.StoreClaim{ID: c.ID, Label: c.Label, Value: inventory.ToWire(save.Amounts(c.Value))})
 		}
 	}
 	return shown

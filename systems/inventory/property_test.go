@@ -1,7 +1,6 @@
 package inventory_test
 
 import (
-	"flag"
 	"slices"
 	"testing"
 	"time"
@@ -10,16 +9,11 @@ import (
 
 	"github.com/tickhold/tickhold/ecs"
 	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/internal/seeded"
 	"github.com/tickhold/tickhold/save"
 	api "github.com/tickhold/tickhold/systems/inventory/inventoryapi"
 	"github.com/tickhold/tickhold/testkit"
 )
-
-// Seeded and quick, unless the command line says otherwise.
-func init() {
-	_ = flag.Set("rapid.seed", "1")
-	_ = flag.Set("rapid.checks", "30")
-}
 
 func TestValueIsConserved(t *testing.T) {
 	small := rapid.Int64Range(1, 12)
@@ -30,7 +24,7 @@ func TestValueIsConserved(t *testing.T) {
 		return save.Amount{Of: name.Draw(t, "of"), Count: count.Draw(t, "count")}
 	}), 0, 3)
 
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, 30, func(t *rapid.T) {
 		r := newRig(t)
 		bryn := r.Join("Bryn")
 		r.setHealth(5)
