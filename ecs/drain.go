@@ -72,19 +72,28 @@ func (r *Rules) Received() iter.Seq[reflect.Type] { return maps.Keys(r.receivers
 
 // Tell sends a message to the handler that [Receive] registered, for one
 // character or, with "", for the map. It is lost if that character has left or the inbox is full.
-func (m *Map) Tell(character string, message any) {
+func (m *Map) Tell(character string, message any) { m.TellOr(character, message, func() {}) }
+
+// TellOr is [Map.Tell] that calls lost, on any goroutine, if the message is.
+func (m *Map) TellOr(character string, message any, lost func()) {
 	e := envelope{work: func() {
 		p := m.byCharacter[character]
 		if receiver, ok := m.rules.receivers[reflect.TypeOf(message)]; !ok {
 			m.log.Error("no rule receives a message", "type", reflect.TypeOf(message))
 		} else if p != nil || character == "" {
 			m.run(receiver.site, p, func() { receiver.run(m, p, message) })
+		} else {
+			lost()
 		}
 	}}
 	if _, urgent := message.(owner.Urgent); urgent {
-		m.control(e.work)
-	} else if m.inbox.Push(e) == owner.First {
+		if !m.control(e.work) {
+			lost()
+		}
+	} else if receipt := m.inbox.Push(e); receipt == owner.First {
 		m.wakeForTick()
+	} else if receipt == owner.Rejected {
+		lost()
 	}
 }
 

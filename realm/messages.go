@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"time"
 
+	"github.com/tickhold/tickhold/gateway/wire"
 	"github.com/tickhold/tickhold/owner"
 	"github.com/tickhold/tickhold/save"
 )
@@ -70,12 +71,27 @@ func (m *Module) SendTo(node save.BootID, message any) {
 }
 
 // ToMap sends a message to the map that holds a client's character; see [ecs.Receive].
-func (m *Module) ToMap(to Client, message any) { m.SendTo(to.Node, ForMap{to.Character, message}) }
+func (m *Module) ToMap(to Client, message any) {
+	m.SendTo(to.Node, ForMap{Character: to.Character, Message: message})
+}
+
+// PassToMap is [Module.ToMap] for a message whose handler answers the client's
+// request. If no map takes it, as when the character is between two, the request is refused.
+func (m *Module) PassToMap(from Client, request wire.Message, message any) {
+	m.SendTo(from.Node, ForMap{from.Character, message, Awaited{from, request.Spec().Op}})
+}
 
 // ForMap carries a message, by way of the core, to the map that holds a character.
 type ForMap struct {
 	Character string
 	Message   any
+	Awaited   Awaited
+}
+
+// Awaited is a client's request that waits for a map's answer, or zero.
+type Awaited struct {
+	By      Client
+	Request wire.Opcode
 }
 
 func (r *Realm) route(from *moduleOwner, node save.BootID, l letter) (accepted bool) {

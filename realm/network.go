@@ -26,7 +26,8 @@ type Packet struct {
 	Type   string          `json:",omitempty"`
 	Body   json.RawMessage `json:",omitempty"`
 	// Character makes the letter a [ForMap].
-	Character string `json:",omitempty"`
+	Character string  `json:",omitempty"`
+	Awaited   Awaited `json:",omitzero"`
 
 	Reply   bool          `json:",omitempty"`
 	Refusal *wire.Refused `json:",omitempty"`
@@ -106,7 +107,7 @@ func checkEncodable(typ reflect.Type, seen ...reflect.Type) error {
 func (r *Realm) transmit(to save.BootID, module string, l letter) {
 	packet, message := Packet{letter: l, Module: module}, l.Message
 	if forMap, ok := message.(ForMap); ok {
-		packet.Character, message = forMap.Character, forMap.Message
+		packet.Character, packet.Awaited, message = forMap.Character, forMap.Awaited, forMap.Message
 	}
 	typ := reflect.TypeOf(message)
 	body, err := json.Marshal(message)
@@ -174,7 +175,7 @@ func (m *Module) open(packet Packet) error {
 	}
 	l := packet.letter
 	if l.Message = message.Elem().Interface(); packet.Character != "" {
-		l.Message = ForMap{packet.Character, l.Message}
+		l.Message = ForMap{packet.Character, l.Message, packet.Awaited}
 	}
 	for _, to := range m.receivers[reflect.TypeOf(l.Message)] {
 		if to.module == m && !to.deliver(nil, l) && l.From.Session != 0 {

@@ -133,7 +133,7 @@ func (m *module) place(from realm.Client, request housingapi.DecorPlace) error {
 		parcel := save.Parcel{To: rec.Key(), Kind: kindPlace, Value: []save.Amount{{Of: request.Item, Count: 1}}}
 		if !request.FromStore {
 			parcel.Body = save.Pack(order)
-			m.ToMap(from, spend{request.Spec().Op, parcel})
+			m.PassToMap(from, request, spend{request.Spec().Op, parcel})
 			return nil
 		}
 		if !rec.Value.neighbour(who) {

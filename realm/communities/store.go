@@ -63,7 +63,7 @@ func (m *module) donate(from realm.Client, request housingapi.CommunityDonate) e
 		err := m.acceptsDonation(&c.Value, from, request.Count)
 		if err == nil {
 			value := []save.Amount{{Of: request.Item, Count: request.Count}}
-			m.ToMap(from, spend{request.Spec().Op, save.Parcel{To: c.Key(), Kind: kindDonate, Value: value, Body: save.Pack(from)}})
+			m.PassToMap(from, request, spend{request.Spec().Op, save.Parcel{To: c.Key(), Kind: kindDonate, Value: value, Body: save.Pack(from)}})
 		}
 		return err
 	})

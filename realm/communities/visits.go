@@ -134,10 +134,10 @@ func (m *module) mayEnter(rec *plotRecord, who caller, done func(error)) {
 	switch p := &rec.Value; {
 	case who.Character == rec.ID:
 		done(nil)
-	case p.Deleted || p.Account == "":
+	case p.Deleted || p.Account == "" || who.Ignored:
 		done(errClosed)
 	case p.enter() == housingapi.Everyone || p.role(who.Character) != "" || p.openToFriends() && p.neighbour(who):
-		social.Allowed(m.Module, who.Account, p.Account, answer)
+		done(nil)
 	case p.openToFriends():
 		social.Befriended(m.Module, who.Account, p.Account, answer)
 	default:
@@ -150,7 +150,7 @@ func (m *module) visit(from realm.Client, request housingapi.PlotVisit) error {
 		to := housing.Admit{Plot: rec.ID}
 		m.mayEnter(rec, who, func(err error) {
 			if m.Refuse(from, request, err); err == nil {
-				m.ToMap(from, to)
+				m.PassToMap(from, request, to)
 			}
 		})
 		return nil

@@ -100,11 +100,7 @@ func New(r *realm.Realm, nodes *cluster.Cluster) *Core {
 		realm.Receive(c.mod, c.returned)
 		realm.Receive(c.mod, c.seatWanted)
 		realm.Receive(c.mod, c.mapStopped)
-		realm.Receive(c.mod, func(m realm.ForMap) {
-			if v := c.visits[m.Character]; v != nil && v.on != nil {
-				v.on.Tell(m.Character, m.Message)
-			}
-		})
+		realm.Receive(c.mod, c.tellMap)
 		realm.Receive(c.mod, func(realm.RollCall) {
 			for _, id := range slices.Sorted(maps.Keys(c.maps)) {
 				c.maps[id].RollCall()
@@ -118,6 +114,19 @@ func New(r *realm.Realm, nodes *cluster.Cluster) *Core {
 		realm.Answer(c.mod, c.erase)
 		return c
 	})
+}
+
+func (c *Core) tellMap(m realm.ForMap) {
+	lost := func() {
+		if s := c.mod.Gateway.Session(m.Awaited.By.Session); s != nil && m.Awaited.By.Node == c.mod.Node {
+			s.Refuse(m.Awaited.Request, wire.ErrNotNow)
+		}
+	}
+	if v := c.visits[m.Character]; v != nil && v.on != nil {
+		v.on.TellOr(m.Character, m.Message, lost)
+	} else {
+		lost()
+	}
 }
 
 // Counts returns how many maps are open and how many characters are on them. It is safe on any goroutine.

@@ -50,7 +50,7 @@ func (g *module) approve(from realm.Client, request guildsapi.GuildDeposit) erro
 		value := inventory.FromWire(request.Value)
 		_, err := g.afterDeposit(rec, me, value)
 		if err == nil {
-			g.ToMap(from, approved{rec.Key(), value})
+			g.PassToMap(from, request, approved{rec.Key(), value})
 		}
 		return err
 	})

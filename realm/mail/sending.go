@@ -63,7 +63,7 @@ func (s *Mail) send(from realm.Client, request mailapi.MailSend) (err error) {
 				post.Envelope.Unseen, err = true, nil
 			}
 			if s.mod.Refuse(from, request, err); err == nil {
-				s.mod.ToMap(from, post)
+				s.mod.PassToMap(from, request, post)
 			}
 		})
 	})
