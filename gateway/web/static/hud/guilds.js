@@ -1,7 +1,7 @@
 import { button, el, fill, useStyle } from '../ui/dom.js';
 import { field, form } from '../ui/forms.js';
 import { tabbed } from '../ui/pages.js';
-import { timedPrompt } from './groups/prompts.js';
+import { timedPrompt } from '../ui/prompts.js';
 import { bankPane, logPane } from './guilds/bank.js';
 import { Guild } from './guilds/guild.js';
 import { membersPane } from './guilds/members.js';
