@@ -1,6 +1,7 @@
 package guilds_test
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -241,4 +242,13 @@ func TestBadNamesAreRefused(t *testing.T) {
 	if name := r.look(ada).Name; name != "Legion 13" {
 		t.Fatalf("got %q", name)
 	}
+}
+
+func TestTheTagFollowsACharacterToAnotherMap(t *testing.T) {
+	r := start(t, "[warps.shore]\nworld = \"coast\"")
+	ada, bob := r.band()[0], r.Join("Bob")
+	if err := cmp.Or(ada.Warp("shore"), bob.Warp("shore")); err != nil {
+		t.Fatal(err)
+	}
+	r.awaitTag(bob, "Ada", wolves)
 }

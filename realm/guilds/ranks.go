@@ -88,7 +88,7 @@ func (g *module) editRank(rec *record, me *member, request guildsapi.GuildEditRa
 	case index == leaderRank:
 		ranks[index] = topRank(rank.Name)
 	case index == len(ranks):
-		rec.Value.Ranks = append(ranks, rank)
+		rec.Value.Ranks = append(rec.Value.Ranks, rank)
 	default:
 		ranks[index] = rank
 	}
