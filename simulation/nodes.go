@@ -43,18 +43,25 @@ func (r *run) starting(p *testkit.Process, edge *tickhold.Edge) {
 // restart starts a node that is down after a while, and again if it cannot join, as a supervisor would.
 func (r *run) restart(n *node) {
 	r.realm.After(r.between(0, 3*time.Second), "start "+n.name, func() {
-		var err error
-		if n.unsent != "" {
-			err = r.replay(n)
-		}
-		if err == nil && r.now() >= r.outageUntil {
-			err = n.Start()
-		}
-		if n.Node == nil {
+		if err := r.start(n); err != nil {
 			r.note("  it could not start: %v", err)
 			r.restart(n)
 		}
 	})
+}
+
+func (r *run) start(n *node) error {
+	if r.now() < r.outageUntil {
+		return save.ErrAway
+	}
+	if n.unsent != "" {
+		connection := &store{Store: r.realm.Store.View(), run: r, node: n}
+		if err := save.Replay(context.Background(), connection, n.unsent, slog.New(slog.DiscardHandler)); err != nil {
+			return err
+		}
+		n.unsent = ""
+	}
+	return n.Start()
 }
 
 func (r *run) shutDown(n *node) {
@@ -103,13 +110,4 @@ func (r *run) spill(n *node) {
 	if r.counts["spill"]++; err != nil {
 		r.fail("writing unsent commits: %v", err)
 	}
-}
-
-func (r *run) replay(n *node) error {
-	connection := &store{Store: r.realm.Store.View(), run: r, node: n}
-	err := save.Replay(context.Background(), connection, n.unsent, slog.New(slog.DiscardHandler))
-	if err == nil {
-		n.unsent = ""
-	}
-	return err
 }
