@@ -51,7 +51,10 @@ func (r *Record[T]) Drop(section string) { r.stage().handle.Drop(section) }
 func (r *Record[T]) Erase() { r.stage().erase = true }
 
 // WhenSaved runs work once the record, as this handler leaves it, is in the store. If it never is, work never runs.
-func (r *Record[T]) WhenSaved(work func()) { r.then = append(r.stage().then, work) }
+func (r *Record[T]) WhenSaved(work func()) {
+	r.stage()
+	r.then = append(r.then, work)
+}
 
 // TellWhenSaved sends a client a message then.
 func (r *Record[T]) TellWhenSaved(to Client, message wire.Message) {
