@@ -29,12 +29,6 @@ func (r *run) settle() {
 	r.eventually(r.recovered)
 	r.eventually(r.selectsEnded)
 	for _, s := range r.sessions {
-		if s.Connected() && s.Login.Account != "" && !s.moving {
-			s.Send(wire.Quit{})
-		}
-	}
-	r.realm.Settle()
-	for _, s := range r.sessions {
 		s.Drop()
 	}
 	r.sessions = nil
@@ -104,9 +98,7 @@ func (r *run) visitCharacters(u *user) {
 		r.eventually(func() error {
 			return r.waiting(func(to save.Record, _ save.Parcel) bool { return to.Key == realm.CharacterKey(character.ID) })
 		})
-		// Logging out is refused in a fight, and quitting is not.
-		p.Send(wire.Quit{})
-		r.realm.Settle()
+		// Logging out is refused in a fight, so a new login takes the character out of the world.
 		p = r.realm.Login(u.name)
 	}
 	p.Send(wire.Quit{})

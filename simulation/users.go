@@ -79,6 +79,8 @@ func (r *run) takeTurn(u *user, elapsed time.Duration) {
 	case s.Process().Paused || s.stalled:
 	case s.asked != 0 && r.now().Sub(s.askedAt) > impatience:
 		s.Drop()
+	case s.Queue != nil && r.oneIn(10):
+		r.send(s, wire.LeaveQueue{})
 	case s.asked != 0 || s.selecting:
 	case s.World == nil:
 		r.inLobby(s)
@@ -133,6 +135,8 @@ func (r *run) inLobby(s *session) {
 		u.made++
 		name := fmt.Sprintf("%s%c%c", u.name, 'a'+u.made/26%26, 'a'+u.made%26)
 		r.ask(s, wire.CreateCharacter{Name: name, Faction: r.loaded.Factions[r.random.IntN(8)/7%len(r.loaded.Factions)].Name})
+	case u.character != "" && r.oneIn(16):
+		r.send(s, wire.Quit{})
 	case u.character != "" && r.oneIn(8):
 		r.ask(s, wire.DeleteCharacter{ID: chosen.ID})
 	default:

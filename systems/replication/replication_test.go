@@ -287,3 +287,21 @@ func TestASignalAtArrivalComesOnce(t *testing.T) {
 		t.Fatalf("heard it %d times", heard)
 	}
 }
+
+func TestAViewIsChosenInTimeWhenAnotherViewerLeaves(t *testing.T) {
+	for phase := range time.Duration(8) {
+		w := newWorld(t, "")
+		first, _, _, last := w.Join("Ada"), w.Join("Bea"), w.Join("Cal"), w.Join("Dot")
+		var e ecs.Entity
+		last.OnMap(func(m *ecs.Map, _ *ecs.Player) { e = w.spawn(m, 127.5, 100); m.KeepAwake() })
+		w.Advance(flush + phase*flush/2)
+		seen := last.View.Find(ecs.NetID(e)) != nil
+		last.OnMap(func(m *ecs.Map, _ *ecs.Player) { w.seam.Position.Get(m, e).X = 130; m.KeepAwake() })
+		w.Advance(3 * flush)
+		first.Session().End(wire.ClosedQuit, "Goodbye.")
+		w.Advance(flush)
+		if _, left := w.Counts(); left != 3 || !seen || last.View.Find(ecs.NetID(e)) != nil {
+			t.Errorf("phase %d, with %d players: it was in view: %v, and should have left within four flushes", phase, left, seen)
+		}
+	}
+}
