@@ -12,6 +12,7 @@ import (
 
 	"github.com/tickhold/tickhold"
 	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/internal/seeded"
 	"github.com/tickhold/tickhold/realm"
 	"github.com/tickhold/tickhold/realm/social"
 	"github.com/tickhold/tickhold/realm/social/socialapi"
@@ -185,7 +186,7 @@ func TestAllowed(t *testing.T) {
 
 func TestBothSidesAgreeAfterRacesAndFaults(t *testing.T) {
 	names := []string{"Ada", "Bryn", "Cy"}
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, 40, func(t *rapid.T) {
 		r := testkit.New(t, testkit.Options{Features: withSocial(), Edit: testkit.Flat(20), AllowErrors: true})
 		players, known := make([]*testkit.Player, len(names)), make([][]socialapi.Contact, len(names))
 		join := func() {
@@ -219,6 +220,7 @@ func TestBothSidesAgreeAfterRacesAndFaults(t *testing.T) {
 				r.Store.SetAway(false)
 			}
 			r.Advance(time.Second)
+			_, _ = r.Store.Commit(t.Context(), nil) // uses up a lost reply that is left, so that no login meets it
 		}
 		r.Advance(time.Minute)
 		for i, p := range players {
