@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"reflect"
+	"slices"
 	"time"
 
 	"github.com/tickhold/tickhold/gateway/wire"
@@ -96,7 +97,8 @@ type Awaited struct {
 
 func (r *Realm) route(from *moduleOwner, node save.BootID, l letter) (accepted bool) {
 	accepted = true
-	for _, to := range r.receivers[reflect.TypeOf(l.Message)] {
+	receivers := r.receivers[reflect.TypeOf(l.Message)]
+	for i, to := range receivers {
 		o, at := to.module.owner, node
 		if !o.perNode {
 			at = r.leaderOf(o)
@@ -107,7 +109,10 @@ func (r *Realm) route(from *moduleOwner, node save.BootID, l letter) (accepted b
 		case at == "" && !o.perNode:
 			accepted = false
 		case at != r.Node || r.EncodeAll && couldCross:
-			r.transmit(at, to.module.name, l)
+			// One packet reaches all of a module's handlers of the type.
+			if !slices.ContainsFunc(receivers[:i], func(earlier receiver) bool { return earlier.module == to.module }) {
+				r.transmit(at, to.module.name, l)
+			}
 		default:
 			accepted = to.deliver(from, l) && accepted
 		}
