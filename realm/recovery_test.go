@@ -105,6 +105,31 @@ func TestModulesStartAfreshWithTheRosterThatTheyFollow(t *testing.T) {
 	})
 }
 
+func TestRepairsOfLostMessagesDoNotBreed(t *testing.T) {
+	repairs := 0
+	r := testkit.New(t, testkit.Options{
+		Processes: [][]string{{"east"}, {"west"}},
+		Features: testkit.Spine().With(tickhold.Feature{Name: "counter", Realm: func(r *realm.Realm) {
+			realm.Receive(r.Module("counter"), func(realm.NodeGone) { repairs++ })
+		}}),
+	})
+	var stale []save.Post
+	r.Store.Subscribe([]string{"realm:" + string(r.Node.Realm().Node)}, func(post save.Post) { stale = append(stale, post) })
+	r.Via(1).Join("Ada")
+	r.Advance(5 * time.Second)
+	repairs = 0
+	for range 50 {
+		if err := r.Store.Publish(t.Context(), stale[:1]); err != nil {
+			t.Fatal(err)
+		}
+		r.Settle()
+	}
+	atOnce := repairs
+	if r.Advance(5 * time.Second); atOnce != 1 || repairs != 2 {
+		t.Fatalf("%d repairs at once, and %d in all", atOnce, repairs)
+	}
+}
+
 func TestWhatARaceOrARollbackCausesIsARefusalAndNoFault(t *testing.T) {
 	for _, cause := range []error{save.ErrAway, save.ErrClosed, save.ErrBusy, save.ErrRevoked, save.ErrNotFound, save.ErrNameTaken} {
 		if _, refusal := errors.AsType[wire.Refused](realm.Explain(cause)); !refusal {

@@ -72,6 +72,7 @@ func buildWith(t *testing.T, edits []edit) (binary string) {
 	write(filepath.Join(folder, "overlay.json"), overlay)
 	binary = filepath.Join(folder, "simulate.exe")
 	build := exec.CommandContext(t.Context(), programs.Find(t, "go"), "build", "-buildvcs=false", "-ldflags=-s -w",
+		"-gcflags=github.com/tickhold/...=-N -l -dwarf=false", // compiling takes far longer than finding the bug
 		"-overlay", filepath.Join(folder, "overlay.json"), "-o", binary, "../cmd/simulate")
 	if output, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("building: %v\n%s", err, output)

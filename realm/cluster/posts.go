@@ -15,6 +15,7 @@ import (
 const (
 	packetsPerPost = 512
 	maxHosts       = 1 << 16
+	repairInterval = beatInterval / 2
 )
 
 // post is one message on the store's channels: a heartbeat, or packets for one node.
@@ -38,6 +39,9 @@ type peer struct {
 	heardAt owner.Time
 	number  uint64
 	warned  bool
+	// outOfStep waits for repairAt. A repair sends posts of its own, so on a bad link repairs would breed.
+	outOfStep bool
+	repairAt  owner.Time
 }
 
 func channelOf(node save.BootID) string { return "realm:" + string(node) }
@@ -129,7 +133,7 @@ func (c *Cluster) hear(raw save.Post) {
 		c.forget(c.silentPeers(now)...)
 	case p.Beat != nil && p.Beat.Goodbye:
 		c.forget(p.From)
-	case !c.note(p, now):
+	case c.note(p, now):
 		// Both sides say again who is where.
 		c.realm.PostHere(realm.NodeGone{Node: p.From})
 		c.realm.PostHere(realm.RollCall{})
@@ -140,8 +144,8 @@ func (c *Cluster) hear(raw save.Post) {
 	}
 }
 
-// note records a post, and says whether all the earlier ones from its node have arrived.
-func (c *Cluster) note(p post, now owner.Time) (inStep bool) {
+// note records a post, and says whether it is time to repair the loss of earlier ones from its node.
+func (c *Cluster) note(p post, now owner.Time) (repair bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	from, known := c.peers[p.From]
@@ -159,7 +163,11 @@ func (c *Cluster) note(p post, now owner.Time) (inStep bool) {
 		c.learn(p.From, from, p.Beat)
 	}
 	from.number, from.heardAt = number, now
-	return known && number == expected
+	from.outOfStep = from.outOfStep || !known || number != expected
+	if repair = from.outOfStep && now >= from.repairAt; repair {
+		from.outOfStep, from.repairAt = false, now.Add(repairInterval)
+	}
+	return repair
 }
 
 func (c *Cluster) learn(node save.BootID, from *peer, beat *heartbeat) {
