@@ -5,12 +5,15 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/tickhold/tickhold/internal/programs"
 	"github.com/tickhold/tickhold/simulation"
 )
+
+const plantedSeeds = 300
 
 // edit replaces one piece of a production file, in a build of its own.
 type edit struct{ file, old, new string }
@@ -91,11 +94,20 @@ func reportOf(t *testing.T, binary string, args ...string) (report simulation.Re
 func TestEachPlantedBugIsCaught(t *testing.T) {
 	for _, bug := range plantedBugs {
 		t.Run(bug.name, func(t *testing.T) {
-			report := reportOf(t, buildWith(t, bug.edits), "--runs", "300", "--fail-fast")
-			if report.Failures == 0 || !strings.Contains(report.Failed[0].Cause, bug.cause) {
-				t.Fatalf("wanted a failure with %q in %d seeds, and got %v", bug.cause, report.Runs, report.Failed)
+			// A bug may break another promise first, so the search goes on until the check that is meant for it fails.
+			binary, others := buildWith(t, bug.edits), []string{}
+			for seed := 1; seed <= plantedSeeds; {
+				report := reportOf(t, binary, "--seed", strconv.Itoa(seed), "--runs", strconv.Itoa(plantedSeeds+1-seed), "--fail-fast")
+				for _, failure := range report.Failed {
+					if strings.Contains(failure.Cause, bug.cause) {
+						t.Logf("seed %d: %s", failure.Seed, failure.Cause)
+						return
+					}
+					others = append(others, failure.Cause)
+				}
+				seed += report.Runs
 			}
-			t.Logf("seed %d: %s", report.Failed[0].Seed, report.Failed[0].Cause)
+			t.Fatalf("none of %d seeds failed with %q; other failures: %q", plantedSeeds, bug.cause, others)
 		})
 	}
 }
