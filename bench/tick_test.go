@@ -103,7 +103,7 @@ func BenchmarkTickPhase(b *testing.B) {
 		r.OnArrive("busy", func(m *ecs.Map, p *ecs.Player) { event.Emit(m, p.Entity) })
 	}}
 	for phase := range ecs.PhaseCount {
-		for _, players := range []int{100, 1000, 3000} {
+		for _, players := range []int{100, 300, 1000} {
 			b.Run(fmt.Sprintf("phase=%v/players=%d", phase, players), func(b *testing.B) {
 				s := newScene(b, players, players, `save_interval = "1s"`, testkit.Spine().With(busy))
 				measure(b, s.step, &s.total, func(total *ecs.TickReport) time.Duration { return total.Phases[phase] })

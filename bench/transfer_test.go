@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"context"
 	"fmt"
 	"math/rand/v2"
 	"regexp"
@@ -66,14 +67,16 @@ func (c *crossing) watchCoast(r *ecs.Rules) {
 func cross(b *testing.B, c *client.Client) time.Duration {
 	var from string
 	c.Read(func(s *client.State) { from = s.World.World })
+	ctx, cancel := context.WithTimeout(b.Context(), 10*time.Second)
+	defer cancel()
 	start := time.Now()
 	err := c.Move(gatesSide/2+0.5, gatesSide/2, 0)
 	if err == nil {
-		err = c.Wait(b.Context(), func(s *client.State) bool { return s.World != nil && s.World.World != from && s.Self() != nil })
+		err = c.Wait(ctx, func(s *client.State) bool { return s.World != nil && s.World.World != from && s.Self() != nil })
 	}
 	took := time.Since(start)
 	if err == nil {
-		err = c.Ready(b.Context())
+		err = c.Ready(ctx)
 	}
 	if err != nil {
 		b.Error(err)
@@ -82,7 +85,7 @@ func cross(b *testing.B, c *client.Client) time.Duration {
 }
 
 func BenchmarkTransfer(b *testing.B) {
-	const walkers, rounds = 10, 30
+	const walkers, rounds = 25, 12
 	for _, nodes := range []int{1, 2} {
 		b.Run(fmt.Sprintf("nodes=%d", nodes), func(b *testing.B) {
 			addr := startCrossing(b, nodes).addrs[0]
@@ -95,7 +98,8 @@ func BenchmarkTransfer(b *testing.B) {
 				times = append(times, together(clients, func(i int, c *client.Client) (took []time.Duration) {
 					random := rand.New(rand.NewPCG(1, uint64(i)))
 					for range rounds {
-						time.Sleep(time.Duration(random.Int64N(int64(tick)))) // to meet the tick at every phase
+						// Within the rate limit of WorldReady, and meeting the tick at every phase.
+						time.Sleep(4*tick + time.Duration(random.Int64N(int64(tick))))
 						took = append(took, cross(b, c))
 					}
 					return took
@@ -135,6 +139,7 @@ func BenchmarkTransferCrowd(b *testing.B) {
 			realm.longestGap.Store(0)
 			var slowest time.Duration
 			for b.Loop() {
+				time.Sleep(4 * tick)
 				times := together(clients, func(_ int, c *client.Client) []time.Duration { return []time.Duration{cross(b, c)} })
 				slowest = max(slowest, slices.Max(times))
 			}

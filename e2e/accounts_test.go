@@ -10,6 +10,8 @@ import (
 	"github.com/tickhold/tickhold/internal/livetest"
 )
 
+const problemShown = "[...document.querySelectorAll('.problem')].some((e) => e.checkVisibility() && e.textContent)"
+
 func submitAccount(tab *browsertest.Tab, name, password string) {
 	tab.Type("input[name=name]", name)
 	tab.Type("input[name=password]", password+kb.Enter)
@@ -34,7 +36,7 @@ func TestAGuestAddsAPasswordAndLogsInElsewhere(t *testing.T) {
 	other := browser.Open("http://" + addr)
 	other.Click("#show-login")
 	submitAccount(other, "wasda", "not the password")
-	other.Wait("document.querySelector('.problem').textContent")
+	other.Wait(problemShown)
 	other.Screenshot("login")
 	submitAccount(other, "wasda", "swordfish")
 	other.Play("Ada")
@@ -74,7 +76,7 @@ func TestCharactersAreMadeAsChosenAndDeletedOnlyOnceConfirmed(t *testing.T) {
 		tab.Click("[data-choice=outfit] .next")
 	}
 	tab.Type("#create input", "ADA"+kb.Enter)
-	tab.Wait("document.querySelector('.problem').textContent")
+	tab.Wait(problemShown)
 	tab.Screenshot("create")
 	tab.Create("Zoë")
 	tab.Screenshot("select")

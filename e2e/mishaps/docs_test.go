@@ -28,6 +28,8 @@ func TestEveryTestThatTheGuaranteesNameExists(t *testing.T) {
 		t.Fatal(err)
 	}
 	page, err := fs.ReadFile(project, "docs/guarantees.md")
+	// A listing may declare a game's own test.
+	page = declaration.ReplaceAll(page, nil)
 	named := regexp.MustCompile(`\b`+name).FindAllString(string(page), -1)
 	if len(named) == 0 {
 		t.Fatal("the page names no test:", err)

@@ -31,7 +31,7 @@ func (tab *Tab) Find(selector string) Point {
 		const box = element.getBoundingClientRect();
 		const at = {x: box.x + box.width / 2, y: box.y + box.height / 2};
 		return !element.disabled && element.contains(document.elementFromPoint(at.x, at.y)) && at;
-	})(document.querySelector(%s))`, selector)
+	})([...document.querySelectorAll(%s)].find((e) => e.checkVisibility()))`, selector)
 	return Eval[Point](tab, "foundByTest")
 }
 
@@ -66,7 +66,7 @@ func (tab *Tab) Tap(at Point) {
 func (tab *Tab) Type(selector, text string) {
 	tab.t.Helper()
 	tab.Click(selector)
-	tab.Wait(`(document.querySelector(%s).select(), true)`, selector)
+	tab.Wait(`([...document.querySelectorAll(%s)].find((e) => e.checkVisibility()).select(), true)`, selector)
 	tab.Press(text)
 }
 

@@ -19,7 +19,7 @@ const (
 	// jump is the distance, in units per flush, from which a move counts as a teleport.
 	jump = 4
 	// roomyView is the largest view that gets all its room at once; a larger one grows when it must.
-	roomyView = 256
+	roomyView = 512
 	// maxEnterBytes bounds one snapshot's new entities; the rest enter at the next flush.
 	maxEnterBytes = 48 << 10
 )
