@@ -3,22 +3,36 @@ package bench
 import (
 	"context"
 	"fmt"
+	"net"
 	"slices"
 	"sync"
 	"testing"
 	"time"
 
 	"github.com/tickhold/tickhold/internal/livetest"
+	"github.com/tickhold/tickhold/internal/processtest"
 	"github.com/tickhold/tickhold/internal/unruly"
 )
 
+type listeners struct{ web, tcp string }
+
+func (l listeners) Addr() string    { return l.web }
+func (l listeners) TCPAddr() string { return l.tcp }
+
 // BenchmarkBesideUnrulyClients times a player's round trip to the account owner, beside clients of one habit on
-// every transport. Those that the node closes come back after a second. They share the node's process and cores.
+// every transport. Those that the node closes come back after a second. The node is a process of its own, on the same cores.
 func BenchmarkBesideUnrulyClients(b *testing.B) {
-	const players, perTransport = 20, 4
+	const players, perTransport, samples = 20, 4, 400
+	binary := processtest.Build(b)
 	for _, habit := range append([]unruly.Habit{"none"}, unruly.Habits...) {
 		b.Run(string(habit), func(b *testing.B) {
-			node := livetest.Start(b, "")
+			free, err := net.Listen("tcp", "127.0.0.1:0")
+			if err != nil {
+				b.Fatal(err)
+			}
+			node := listeners{tcp: free.Addr().String()}
+			free.Close()
+			node.web = binary.Serve(b, b.TempDir(), "--tcp-listen", node.tcp).Addr
 			var asks []func(context.Context) error
 			for i := range players {
 				c := livetest.Join(b, node.Addr(), fmt.Sprintf("Player%c", 'a'+i))
@@ -40,12 +54,14 @@ func BenchmarkBesideUnrulyClients(b *testing.B) {
 			}
 			var trips []time.Duration
 			for b.Loop() {
-				time.Sleep(11 * time.Millisecond) // keeps each player within its rate
-				start := time.Now()
-				if err := asks[len(trips)%players](ctx); err != nil {
-					b.Fatal(err)
+				for range samples {
+					time.Sleep(11 * time.Millisecond) // keeps each player within its rate
+					start := time.Now()
+					if err := asks[len(trips)%players](ctx); err != nil {
+						b.Fatal(err)
+					}
+					trips = append(trips, time.Since(start))
 				}
-				trips = append(trips, time.Since(start))
 			}
 			slices.Sort(trips)
 			b.ReportMetric(float64(trips[len(trips)/2]), "ns/op")

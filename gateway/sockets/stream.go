@@ -12,6 +12,9 @@ import (
 // maxUnheard is how much a client may send after its end, before it is cut off without waiting for it to read the reason.
 const maxUnheard = 2 * maxMessage
 
+// leastRead is what one read counts for then, since a flood of tiny ones costs far more than its bytes.
+const leastRead = 8 << 10
+
 // stream turns a connection's bytes into the gateway's and back. It does no
 // I/O, so an event loop or a pair of goroutines can drive it.
 type stream struct {
@@ -26,7 +29,7 @@ type stream struct {
 // and whether to close the socket.
 func (s *stream) receive(data []byte) (reply []byte, goodbye bool) {
 	if s.deaf {
-		s.unheard += len(data)
+		s.unheard += max(len(data), leastRead)
 		return nil, s.unheard > maxUnheard
 	}
 	if !s.webSocket {

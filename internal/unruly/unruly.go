@@ -13,7 +13,6 @@ import (
 
 	"github.com/gobwas/ws"
 
-	"github.com/tickhold/tickhold"
 	"github.com/tickhold/tickhold/gateway/wire"
 )
 
@@ -37,9 +36,15 @@ type caller struct {
 	written   int64
 }
 
+// Node is where a node listens.
+type Node interface {
+	Addr() string
+	TCPAddr() string
+}
+
 // Run behaves in one way until the node closes the connection or ctx ends, and returns how many bytes it wrote.
 // A client that logs in does so as the user.
-func Run(ctx context.Context, node *tickhold.Node, transport Transport, habit Habit, user string) (written int64, err error) {
+func Run(ctx context.Context, node Node, transport Transport, habit Habit, user string) (written int64, err error) {
 	addr := node.Addr()
 	if transport == "tcp" {
 		addr = node.TCPAddr()

@@ -38,7 +38,8 @@ func TestCreaturesThatNeverAppearOrNeverDieAreWarnedOf(t *testing.T) {
 			t.Errorf("no warning has %s in %q", want, warnings)
 		}
 	}
-	if len(warnings) != 6 {
+	// The files of the features that this test leaves out are warned of too.
+	if len(warnings)-strings.Count(fmt.Sprint(warnings), "no feature reads") != 6 {
 		t.Errorf("got %q", warnings)
 	}
 }
