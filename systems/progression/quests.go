@@ -70,13 +70,24 @@ func (s *Progression) HasFinished(stored *ecs.Stored, quest string) bool {
 	return s.journal.Of(stored).hasFinished(quest)
 }
 
-func (s *Progression) accept(m *ecs.Map, p *ecs.Player, request *progressionapi.AcceptQuest) error {
-	q, j := s.byName[request.Quest], s.journal.Of(p.Stored)
+// unfinished returns the open quest with a name, unless the journal has it as handed in.
+func (s *Progression) unfinished(j *journal, name string) (*quest, error) {
+	q := s.byName[name]
 	switch {
 	case q == nil || q.Closed:
-		return errNoSuchQuest
+		return nil, errNoSuchQuest
 	case j.hasFinished(q.Name):
-		return errFinished
+		return nil, errFinished
+	}
+	return q, nil
+}
+
+func (s *Progression) accept(m *ecs.Map, p *ecs.Player, request *progressionapi.AcceptQuest) error {
+	j := s.journal.Of(p.Stored)
+	q, err := s.unfinished(j, request.Quest)
+	switch {
+	case err != nil:
+		return err
 	case j.find(q.Name) >= 0:
 		return errTaken
 	case slices.ContainsFunc(q.After, func(name string) bool { return !j.hasFinished(name) }):
@@ -97,12 +108,11 @@ func (s *Progression) accept(m *ecs.Map, p *ecs.Player, request *progressionapi.
 }
 
 func (s *Progression) finish(m *ecs.Map, p *ecs.Player, request *progressionapi.FinishQuest) error {
-	q, j := s.byName[request.Quest], s.journal.Of(p.Stored)
+	j := s.journal.Of(p.Stored)
+	q, err := s.unfinished(j, request.Quest)
 	switch {
-	case q == nil || q.Closed:
-		return errNoSuchQuest
-	case j.hasFinished(q.Name):
-		return errFinished
+	case err != nil:
+		return err
 	case j.find(q.Name) < 0:
 		return errNotTaken
 	}
