@@ -44,6 +44,9 @@ type live struct {
 
 // Start opens the store, replays what the last run could not save, and starts listening.
 func (n *Node) Start() error {
+	if err := errors.Join(n.CheckListeners(), n.checkProxiedAddresses()); err != nil {
+		return err
+	}
 	for _, warning := range n.Warnings {
 		n.log.Warn(warning)
 	}
@@ -193,6 +196,7 @@ func (n *Node) listen(metrics *ops.Metrics) (err error) {
 	if n.live.sockets, err = sockets.Listen(n.gateway, web.Handler(n.gateway.Assets, n.web)); err != nil || n.config.Ops.Listen == "" {
 		return err
 	}
+	metrics.WatchCertificate(n.gateway.TLS)
 	metrics.Watch(ops.Sources{
 		Gateway: &n.gateway.Stats, Saves: n.saves, Realm: n.realm, Watchdog: n.live.watchdog,
 		Sessions: n.accounts.Sessions, Maps: n.core.Counts,

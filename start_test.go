@@ -14,7 +14,7 @@ import (
 func TestStartSaysWhatIsWrongWithANodesShareOfTheServers(t *testing.T) {
 	for _, c := range []struct{ server, more, refusal, warning string }{
 		{server: "isle", refusal: "3 servers prewarm 6 maps, but maps.max_open is 5"},
-		{server: "isle-1", more: "gateway.tcp_listen = ':0'", refusal: "listens on :0: set its tcp_address"},
+		{server: "isle-1", more: "gateway.tcp_listen = ':0'\ngateway.plaintext = true", refusal: "listens on :0: set its tcp_address"},
 		{server: "isle-1", warning: "without store.redis no other node can join"},
 	} {
 		config, err := configs.Load(configs.Source{

@@ -28,9 +28,8 @@ func (k checker) settings() {
 	if strings.ContainsFunc(s.Store.Data, unicode.IsControl) {
 		k.Faultf("store.data", `expected a folder, got %s; in a path, write / or use 'single quotes'`, quote(s.Store.Data))
 	}
-	if !s.Accounts.Guests && !s.Accounts.Passwords {
-		k.Faultf("accounts.passwords", "nobody could log in; expected this or accounts.guests to be true")
-	}
+	k.transport()
+	k.logins()
 }
 
 type setting struct {

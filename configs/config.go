@@ -66,6 +66,9 @@ func Load(source Source) (*Config, error) {
 		// Otherwise a start from another folder would open an empty realm.
 		c.Store.Data = data.from.folder.join(c.Store.Data).path
 	}
+	if source.FS == nil {
+		c.placeKeyFiles()
+	}
 	c.readWorlds()
 	c.readFactions()
 	c.readWarps()

@@ -33,7 +33,7 @@ type Server struct {
 	Capacity       int     `toml:"capacity" default:"20000" min:"1" max:"1000000"`
 	AdmitPerSecond float64 `toml:"admit_per_second" default:"50" min:"0.01" max:"100000"`
 	Address        string  `toml:"address" max:"256"`     // where WebSocket clients reach it; empty means its node's listener
-	TCPAddress     string  `toml:"tcp_address" max:"256"` // the same for plain TCP
+	TCPAddress     string  `toml:"tcp_address" max:"256"` // the same for TCP
 	Count          int     `toml:"count" default:"1" min:"1" max:"10000"`
 
 	table string
@@ -134,8 +134,8 @@ func (k checker) servers() {
 		if s.Address != "" && unreachable(s.Address) {
 			k.Faultf(at+".address", `expected a HOST:PORT that clients can reach, such as "play.example:7480" or "[::1]:7480", or a ws:// or wss:// URL, got %s`, quote(s.Address))
 		}
-		if s.TCPAddress != "" && (unreachable(s.TCPAddress) || strings.Contains(s.TCPAddress, "/")) {
-			k.Faultf(at+".tcp_address", `expected a HOST:PORT that clients can reach, got %s`, quote(s.TCPAddress))
+		if bare := strings.TrimPrefix(s.TCPAddress, "tls://"); s.TCPAddress != "" && (unreachable(bare) || strings.Contains(bare, "/")) {
+			k.Faultf(at+".tcp_address", `expected a HOST:PORT that clients can reach, or tls://HOST:PORT, got %s`, quote(s.TCPAddress))
 		}
 	}
 	for _, w := range k.cfg.Worlds {

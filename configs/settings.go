@@ -47,10 +47,16 @@ type Gateway struct {
 	Loops                 int      `toml:"loops" min:"0" max:"256"` // 0: one per core
 	MaxConnections        int      `toml:"max_connections" default:"50000" min:"1" max:"10000000"`
 	ConnectionsPerAddress int      `toml:"connections_per_address" default:"32" min:"1" max:"10000000"`
-	LoginsPerMinute       int      `toml:"logins_per_minute" default:"30" min:"1" max:"10000000"` // per address
-	ExemptNetworks        []string `toml:"exempt_networks"`                                       // CIDR
-	TrustedProxies        []string `toml:"trusted_proxies"`                                       // CIDR
-	AllowedOrigins        []string `toml:"allowed_origins"`                                       // besides the listener's own
+	ConnectionsPerMinute  int      `toml:"connections_per_minute" default:"300" min:"1" max:"10000000"` // per address
+	LoginsPerMinute       int      `toml:"logins_per_minute" default:"30" min:"1" max:"10000000"`       // per address
+	ExemptNetworks        []string `toml:"exempt_networks"`                                             // CIDR
+	TrustedProxies        []string `toml:"trusted_proxies"`                                             // CIDR
+	ProxyProtocol         bool     `toml:"proxy_protocol" default:"false"`                              // trusted proxies send a PROXY header to Listen
+	TCPProxyProtocol      bool     `toml:"tcp_proxy_protocol" default:"false"`                          // and to TCPListen
+	TLSCert               string   `toml:"tls_cert"`                                                    // PEM file; empty: no TLS
+	TLSKey                string   `toml:"tls_key" secret:"true"`                                       // PEM file
+	Plaintext             bool     `toml:"plaintext" default:"false"`                                   // other machines may connect with no TLS and no proxy
+	AllowedOrigins        []string `toml:"allowed_origins"`                                             // besides the listener's own
 	LoginTimeout          Duration `toml:"login_timeout" default:"30s" min:"10ms" max:"1h"`
 	PingInterval          Duration `toml:"ping_interval" default:"10s" min:"10ms" max:"1h"`           // of silence
 	IdleTimeout           Duration `toml:"idle_timeout" default:"30s" min:"10ms" max:"24h"`           // of silence, or of being behind
@@ -66,6 +72,10 @@ type Accounts struct {
 	MaxCharacters int      `toml:"max_characters" default:"8" min:"1" max:"64"`
 	HashWorkers   int      `toml:"hash_workers" default:"1" min:"1" max:"256"`
 	HashQueue     int      `toml:"hash_queue" default:"256" min:"1" max:"100000"`
+	JWTKeys       []string `toml:"jwt_keys"` // PEM files of public keys
+	JWTSecret     string   `toml:"jwt_secret" secret:"true"`
+	JWTIssuer     string   `toml:"jwt_issuer"`
+	JWTAudience   string   `toml:"jwt_audience"`
 }
 
 // Pace holds the keys of [maps] that a world can set for itself.

@@ -34,6 +34,12 @@ func (b *bucket) take(now, cost, capacity owner.Time) bool {
 	return true
 }
 
+// takeOneOf allows a whole minute's share at once.
+func (b *bucket) takeOneOf(perMinute int, now owner.Time) bool {
+	const minute = owner.Time(time.Minute)
+	return b.take(now, minute/owner.Time(perMinute), minute)
+}
+
 // addresses holds the limits that span connections.
 type addresses struct {
 	settings configs.Gateway
@@ -46,8 +52,8 @@ type addresses struct {
 }
 
 type address struct {
-	connections int
-	logins      bucket
+	connections      int
+	arrivals, logins bucket
 }
 
 func newAddresses(settings configs.Gateway) (*addresses, error) {
@@ -79,6 +85,9 @@ func (a *addresses) admit(peer Peer, now owner.Time) (*address, error) {
 	if entry.connections >= a.settings.ConnectionsPerAddress {
 		return nil, wire.Closed{Code: wire.ClosedLimit, Reason: "There are too many connections from your address."}
 	}
+	if !entry.arrivals.takeOneOf(a.settings.ConnectionsPerMinute, now) {
+		return nil, wire.Closed{Code: wire.ClosedLimit, Reason: "Your address is connecting too often. Try again in a moment."}
+	}
 	a.total++
 	entry.connections++
 	return entry, nil
@@ -98,8 +107,7 @@ func (a *addresses) allowLogin(entry *address, now owner.Time) bool {
 	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	const minute = owner.Time(time.Minute)
-	return entry.logins.take(now, minute/owner.Time(a.settings.LoginsPerMinute), minute)
+	return entry.logins.takeOneOf(a.settings.LoginsPerMinute, now)
 }
 
 func (a *addresses) purge(now owner.Time) {
@@ -108,7 +116,7 @@ func (a *addresses) purge(now owner.Time) {
 	}
 	a.nextPurge = now.Add(time.Minute)
 	for addr, entry := range a.known {
-		if entry.connections == 0 && owner.Time(entry.logins) <= now {
+		if entry.connections == 0 && owner.Time(max(entry.arrivals, entry.logins)) <= now {
 			delete(a.known, addr)
 		}
 	}

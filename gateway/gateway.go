@@ -7,6 +7,7 @@
 package gateway
 
 import (
+	"crypto/tls"
 	"encoding/json"
 	"fmt"
 	"log/slog"
@@ -34,6 +35,7 @@ type Inlet interface {
 // Options are what a gateway is made from.
 type Options struct {
 	Settings configs.Gateway
+	TLS      *tls.Config // for a transport to serve; nil means none
 	Clock    owner.Clock
 	Log      *slog.Logger
 	Table    *wire.Table

@@ -13,6 +13,7 @@ const spareVisits = 16
 func visitLimits(settings configs.Gateway) configs.Gateway {
 	settings.MaxConnections += spareVisits
 	settings.ConnectionsPerAddress += spareVisits
+	settings.ConnectionsPerMinute = 2*settings.ConnectionsPerMinute + spareVisits
 	// A proxy's connections are many players', who are told apart once their requests have been read.
 	settings.ExemptNetworks = slices.Concat(settings.ExemptNetworks, settings.TrustedProxies)
 	return settings

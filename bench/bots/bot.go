@@ -81,7 +81,7 @@ func (b *bot) join(ctx context.Context, delay time.Duration) (entered bool) {
 
 func (b *bot) enter(ctx context.Context) (err error) {
 	began := time.Now()
-	options := client.Options{SelfOnly: !b.play.looks, OnFrame: b.onFrame, OnSnapshot: b.onSnapshot}
+	options := client.Options{TLS: b.TLS, SelfOnly: !b.play.looks, OnFrame: b.onFrame, OnSnapshot: b.onSnapshot}
 	if b.client, err = client.Dial(ctx, b.Addr, options); err != nil {
 		return err
 	}

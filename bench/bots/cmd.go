@@ -4,14 +4,18 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"time"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/tickhold/tickhold/gateway/client"
 )
 
 // Cmd is the command "tickhold bots".
 type Cmd struct {
-	Addr     string        `default:"127.0.0.1:7480" help:"The server: HOST:PORT, or a ws://, wss:// or tcp:// URL (default ${default})." placeholder:"HOST:PORT"`
+	Addr     string        `default:"127.0.0.1:7480" help:"The server: HOST:PORT, or a ws://, wss://, tcp:// or tls:// URL (default ${default})." placeholder:"HOST:PORT"`
+	CA       string        `name:"ca" help:"Trust only the certificates in this PEM file." placeholder:"FILE"`
 	Players  int           `default:"100" help:"How many bots."`
 	Duration time.Duration `default:"30s" help:"How long they play once all have entered. 0 means until interrupted."`
 	Ramp     time.Duration `default:"0s" help:"Spread the logins over this time."`
@@ -23,6 +27,12 @@ type Cmd struct {
 // Run prints the report, and fails if any bot did.
 func (c *Cmd) Run(ctx context.Context, k *kong.Context) error {
 	options := Options{Addr: c.Addr, Players: c.Players, Duration: c.Duration, Ramp: c.Ramp, Seed: c.Seed, Play: c.Play}
+	if c.CA != "" {
+		var err error
+		if options.TLS, err = client.Trust(c.CA); err != nil {
+			return fmt.Errorf("--ca: %w", err)
+		}
+	}
 	if !c.JSON {
 		options.Progress = k.Stderr
 	}

@@ -7,6 +7,7 @@ package bots
 import (
 	"cmp"
 	"context"
+	"crypto/tls"
 	"fmt"
 	"io"
 	"maps"
@@ -44,7 +45,8 @@ var plays = map[string]play{
 
 // Options describe a run.
 type Options struct {
-	Addr    string // as [client.Dial] takes it
+	Addr    string      // as [client.Dial] takes it
+	TLS     *tls.Config // nil trusts the system's authorities
 	Players int
 	// Duration counts from when every bot has entered or failed. 0 means until the context ends.
 	Duration time.Duration

@@ -16,6 +16,9 @@ func (c *checkCmd) Run(k *kong.Context, game *Game) error {
 		return err
 	}
 	node, err := tickhold.New(config, tickhold.Options{Features: game.Features, Web: game.Web})
+	if err == nil {
+		err = node.CheckListeners()
+	}
 	if err != nil {
 		return err
 	}

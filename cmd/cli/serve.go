@@ -19,7 +19,7 @@ import (
 type serveCmd struct {
 	configFlag
 	Listen    *string  `placeholder:"HOST:PORT" help:"Address for WebSocket clients and the browser client."`
-	TCPListen *string  `name:"tcp-listen" placeholder:"HOST:PORT" help:"Address for plain TCP clients."`
+	TCPListen *string  `name:"tcp-listen" placeholder:"HOST:PORT" help:"Address for TCP clients."`
 	OpsListen *string  `placeholder:"HOST:PORT" help:"Address for metrics, health checks and profiles."`
 	Data      *string  `placeholder:"DIR" help:"Folder for the embedded store."`
 	Redis     *string  `placeholder:"URL" help:"Save to this Redis instead."`
@@ -67,7 +67,8 @@ func (c *serveCmd) Run(ctx context.Context, k *kong.Context, game *Game) error {
 	announce(k.Stdout, config.Realm.Name, node)
 	if c.Bots > 0 {
 		// They log out when ctx ends, before the node stops.
-		report, err := bots.Run(ctx, bots.Options{Addr: reachable(node.Addr()), Players: c.Bots, Seed: 1, OneServer: true})
+		addr, trust := node.SelfDial()
+		report, err := bots.Run(ctx, bots.Options{Addr: addr, TLS: trust, Players: c.Bots, Seed: 1, OneServer: true})
 		if err = cmp.Or(err, report.Err()); err != nil {
 			log.Warn("the bots failed", "error", err)
 		}
@@ -78,9 +79,9 @@ func (c *serveCmd) Run(ctx context.Context, k *kong.Context, game *Game) error {
 }
 
 func announce(to io.Writer, realm string, node *tickhold.Node) {
-	_, _ = fmt.Fprintf(to, "%s is open. Play at http://%s/\n", realm, reachable(node.Addr()))
-	if addr := node.TCPAddr(); addr != "" {
-		_, _ = fmt.Fprintf(to, "Plain TCP at tcp://%s\n", reachable(addr))
+	_, _ = fmt.Fprintf(to, "%s is open. Play at %s\n", realm, node.PageURL())
+	if addr := node.TCPURL(); addr != "" {
+		_, _ = fmt.Fprintf(to, "TCP clients at %s\n", addr)
 	}
 	if addr := node.OpsAddr(); addr != "" {
 		_, _ = fmt.Fprintf(to, "Metrics at http://%s/metrics\n", reachable(addr))

@@ -25,7 +25,7 @@ var (
 
 // Options are all optional.
 type Options struct {
-	TLS    *tls.Config // for wss://
+	TLS    *tls.Config // for wss:// and tls://; see [Trust]
 	Header http.Header // added to the WebSocket handshake
 	// NoResume makes a dropped connection end the client.
 	NoResume bool
@@ -69,7 +69,7 @@ type watcher struct {
 }
 
 // Dial connects and says hello. The address is HOST:PORT, a ws:// or wss:// URL,
-// or tcp://HOST:PORT. The context bounds this call only.
+// tcp://HOST:PORT or tls://HOST:PORT. The context bounds this call only.
 func Dial(ctx context.Context, address string, options Options) (*Client, error) {
 	u, err := ParseAddress(address)
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"strings"
 	"time"
 
 	"github.com/tickhold/tickhold/gateway/wire"
@@ -53,7 +54,7 @@ func (c *Client) follow(change *wire.ServerChange) *transport {
 	ctx, cancel := context.WithTimeout(c.life, followTimeout)
 	defer cancel()
 	var t *transport
-	address, err := addressFor(change, c.address.Scheme == "tcp")
+	address, err := addressFor(change, c.address)
 	if err == nil {
 		t, err = connect(ctx, address, &c.options)
 	}
@@ -66,18 +67,26 @@ func (c *Client) follow(change *wire.ServerChange) *transport {
 	return t
 }
 
-func addressFor(change *wire.ServerChange, tcp bool) (*url.URL, error) {
+// addressFor keeps to the kind of connection that the client has, and never leaves TLS.
+func addressFor(change *wire.ServerChange, current *url.URL) (*url.URL, error) {
+	text, kind := change.Address, "WebSocket"
+	if isTCP(current) {
+		if text, kind = change.TCPAddress, "TCP"; text == "" {
+			return nil, errors.New("it has no tcp_address")
+		} else if !strings.Contains(text, "://") {
+			text = "tcp://" + text
+		}
+	}
+	address, err := ParseAddress(text)
 	switch {
-	case tcp && change.TCPAddress == "":
-		return nil, errors.New("it has no tcp_address")
-	case tcp:
-		return ParseAddress("tcp://" + change.TCPAddress)
+	case err != nil:
+		return nil, err
+	case isTCP(address) != isTCP(current):
+		return nil, fmt.Errorf("%q is not a %s address", text, kind)
+	case isEncrypted(current) && !isEncrypted(address):
+		return nil, fmt.Errorf("its address %q has no TLS", text)
 	}
-	address, err := ParseAddress(change.Address)
-	if err == nil && address.Scheme == "tcp" {
-		return nil, fmt.Errorf("%q is not a WebSocket address", change.Address)
-	}
-	return address, err
+	return address, nil
 }
 
 func followFailed(change *wire.ServerChange, cause error) error {

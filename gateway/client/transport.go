@@ -3,6 +3,7 @@ package client
 import (
 	"bufio"
 	"context"
+	"crypto/tls"
 	"fmt"
 	"io"
 	"net"
@@ -19,7 +20,7 @@ const writeTimeout = 10 * time.Second
 // transport carries the byte stream over one connection. One goroutine reads; any may write.
 type transport struct {
 	conn   net.Conn
-	frames *bufio.Reader // nil on plain TCP
+	frames *bufio.Reader // nil without WebSocket
 	left   int64         // of the WebSocket frame being read
 
 	writing sync.Mutex
@@ -32,19 +33,26 @@ func ParseAddress(address string) (*url.URL, error) {
 		text = "ws://" + text
 	}
 	u, err := url.Parse(text)
-	if err != nil || u.Hostname() == "" || u.Scheme != "ws" && u.Scheme != "wss" && u.Scheme != "tcp" ||
-		u.Port() == "" && (u.Scheme == "tcp" || text != address) {
-		return nil, fmt.Errorf("%q is not HOST:PORT, a ws:// or wss:// URL, or tcp://HOST:PORT", address)
+	if err != nil || u.Hostname() == "" || u.Scheme != "ws" && u.Scheme != "wss" && !isTCP(u) ||
+		u.Port() == "" && (isTCP(u) || text != address) {
+		return nil, fmt.Errorf("%q is not HOST:PORT, a ws:// or wss:// URL, tcp://HOST:PORT or tls://HOST:PORT", address)
 	}
-	if u.Path == "" && u.Scheme != "tcp" {
+	if u.Path == "" && !isTCP(u) {
 		u.Path = "/ws"
 	}
 	return u, nil
 }
 
+func isTCP(address *url.URL) bool       { return address.Scheme == "tcp" || address.Scheme == "tls" }
+func isEncrypted(address *url.URL) bool { return address.Scheme == "wss" || address.Scheme == "tls" }
+
 func connect(ctx context.Context, address *url.URL, options *Options) (*transport, error) {
-	if address.Scheme == "tcp" {
-		conn, err := new(net.Dialer).DialContext(ctx, "tcp", address.Host)
+	if isTCP(address) {
+		dial := new(net.Dialer).DialContext
+		if isEncrypted(address) {
+			dial = (&tls.Dialer{Config: options.TLS}).DialContext
+		}
+		conn, err := dial(ctx, "tcp", address.Host)
 		return &transport{conn: conn}, err
 	}
 	dialer := ws.Dialer{TLSConfig: options.TLS, Header: ws.HandshakeHeaderHTTP(options.Header)}

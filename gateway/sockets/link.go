@@ -26,6 +26,7 @@ type link struct {
 	silent  bool // the writing half is shut
 
 	visitor *visitor // until it has a session
+	tunnel  *visitor // nil without TLS
 	early   []byte   // what arrived with the upgrade request
 }
 
@@ -46,6 +47,7 @@ func (k *link) open() {
 	if len(early) > 0 {
 		k.read(early)
 	}
+	k.openTunnel()
 }
 
 func (k *link) read(data []byte) {
@@ -70,12 +72,13 @@ func (k *link) flush() {
 func (k *link) send(buffer []byte, last bool) {
 	k.write(k.seal(buffer, last))
 	if last {
+		k.endTunnel()
 		k.closeBy = k.loop.gateway.Clock.Now().Add(linger)
 		k.stopWriting()
 	}
 }
 
-func (k *link) write(data []byte) {
+func (k *link) put(data []byte) {
 	if k.socket != nil && len(data) > 0 {
 		if _, err := k.socket.Write(data); err != nil {
 			k.close()

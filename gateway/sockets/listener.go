@@ -13,67 +13,90 @@ import (
 const (
 	acceptPause    = 50 * time.Millisecond // after a failed accept, such as at the file limit
 	complaintPause = 10 * time.Second
+
+	complaintFiles = "cannot take a connection; check the limit on open files"
 )
 
 // listener yields the connections that are within the limits, and outlives errors.
 type listener struct {
 	net.Listener
 	gateway       *gateway.Gateway
+	greeter       *greeter // nil if nothing precedes a client's own bytes
 	nextComplaint atomic.Int64
 }
 
-// visitor is a connection that has no session yet.
-type visitor struct {
-	*net.TCPConn
-	peer  gateway.Peer
-	leave func()
-}
-
-func (v *visitor) Close() error {
-	v.leave()
-	return v.TCPConn.Close()
-}
-
-func listen(g *gateway.Gateway, address string) (*listener, error) {
+func listen(g *gateway.Gateway, address string, proxyProtocol bool) (*listener, error) {
 	config := net.ListenConfig{KeepAlive: -1} // the gateway probes silent clients itself
 	config.SetMultipathTCP(false)             // it adds a layer to every read and write
 	inner, err := config.Listen(context.Background(), "tcp", address)
 	if err != nil {
 		return nil, err
 	}
-	return &listener{Listener: inner, gateway: g}, nil
+	l := &listener{Listener: inner, gateway: g}
+	if g.TLS != nil || proxyProtocol {
+		l.greeter = startGreeter(l, proxyProtocol)
+	}
+	return l, nil
 }
 
 func (l *listener) Accept() (net.Conn, error) {
 	v, err := l.accept()
-	if err != nil {
+	switch {
+	case err != nil:
 		return nil, err
+	case v.tls != nil:
+		return v.tls, nil
 	}
 	return v, nil
 }
 
+func (l *listener) Close() error {
+	err := l.Listener.Close()
+	if l.greeter != nil {
+		l.greeter.stop()
+	}
+	return err
+}
+
+// accept returns the next connection that is ready for HTTP or frames.
 func (l *listener) accept() (*visitor, error) {
+	if l.greeter == nil {
+		return l.admit()
+	}
+	select {
+	case v := <-l.greeter.ready:
+		return v, nil
+	case <-l.greeter.life.Done():
+		return nil, net.ErrClosed
+	}
+}
+
+func (l *listener) admit() (*visitor, error) {
 	for {
 		conn, err := l.Listener.Accept()
 		if errors.Is(err, net.ErrClosed) {
 			return nil, err
 		}
 		if err != nil {
-			l.complain(err)
+			l.complain(complaintFiles, "error", err)
 			time.Sleep(acceptPause)
 			continue
 		}
-		peer := gateway.Peer{Addr: conn.RemoteAddr().(*net.TCPAddr).AddrPort().Addr()}
-		if leave, ok := l.gateway.Visit(peer); ok {
-			return &visitor{conn.(*net.TCPConn), peer, leave}, nil
+		from, to := conn.RemoteAddr().(*net.TCPAddr).AddrPort().Addr(), conn.LocalAddr().(*net.TCPAddr).AddrPort().Addr()
+		v := &visitor{TCPConn: conn.(*net.TCPConn), leave: func() {}}
+		if l.gateway.Bypasses(from, to) {
+			l.complain("refused a plaintext connection that did not come through gateway.trusted_proxies", "from", from)
+		} else if v.countAs(l.gateway, gateway.Peer{Addr: from}) {
+			return v, nil
 		}
 		_ = conn.Close()
 	}
 }
 
-func (l *listener) complain(err error) {
+// complain is for what anyone can cause, so it logs rarely.
+func (l *listener) complain(message string, args ...any) {
 	now, next := l.gateway.Clock.Now(), l.nextComplaint.Load()
 	if int64(now) >= next && l.nextComplaint.CompareAndSwap(next, int64(now.Add(complaintPause))) {
-		l.gateway.Log.Warn("cannot take a connection; check the limit on open files", "error", err)
+		l.gateway.Log.Warn(message, args...)
 	}
 }

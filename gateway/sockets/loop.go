@@ -118,7 +118,7 @@ func (l *loop) OnOpen(socket gnet.Conn) ([]byte, gnet.Action) {
 func (l *loop) OnTraffic(socket gnet.Conn) gnet.Action {
 	data, _ := socket.Next(-1)
 	if k, isClient := socket.Context().(*link); isClient {
-		k.guard(func() { k.read(data) })
+		k.guard(func() { k.arrive(data) })
 	} else {
 		l.answer(data)
 	}

@@ -1,7 +1,7 @@
 // Package sockets connects a [gateway.Gateway] to the network: WebSocket and
-// plain TCP on gnet event loops, and HTTP on the WebSocket's port.
+// TCP on gnet event loops, and HTTP on the WebSocket's port, each with or without TLS.
 //
-// Connections are accepted, and upgraded, on ordinary goroutines and then
+// Connections are accepted, greeted and upgraded on ordinary goroutines and then
 // handed to a loop. What a connection's bytes mean is the job of a stream,
 // which knows nothing of gnet.
 package sockets
@@ -26,7 +26,7 @@ const closeWait = time.Second
 // Server owns the listeners and the event loops.
 type Server struct {
 	gateway  *gateway.Gateway
-	web, tcp *listener // tcp is nil when plain TCP is off
+	web, tcp *listener // tcp is nil when TCP is off
 	http     *http.Server
 	loops    []*loop
 	turn     atomic.Uint64
@@ -56,11 +56,11 @@ func Listen(g *gateway.Gateway, web http.Handler) (*Server, error) {
 
 func (s *Server) open() (err error) {
 	settings := &s.gateway.Settings
-	if s.web, err = listen(s.gateway, settings.Listen); err != nil {
+	if s.web, err = listen(s.gateway, settings.Listen, settings.ProxyProtocol); err != nil {
 		return fmt.Errorf("gateway.listen: %w", err)
 	}
 	if settings.TCPListen != "" {
-		if s.tcp, err = listen(s.gateway, settings.TCPListen); err != nil {
+		if s.tcp, err = listen(s.gateway, settings.TCPListen, settings.TCPProxyProtocol); err != nil {
 			return fmt.Errorf("gateway.tcp_listen: %w", err)
 		}
 	}
@@ -77,7 +77,7 @@ func (s *Server) open() (err error) {
 // Addr returns the HOST:PORT of the WebSocket and HTTP listener.
 func (s *Server) Addr() string { return s.web.Addr().String() }
 
-// TCPAddr returns the HOST:PORT of the plain TCP listener, or "" if there is none.
+// TCPAddr returns the HOST:PORT of the TCP listener, or "" if there is none.
 func (s *Server) TCPAddr() string {
 	if s.tcp == nil {
 		return ""
@@ -91,7 +91,7 @@ func (s *Server) acceptTCP() {
 		if err != nil {
 			return
 		}
-		s.adopt(v, &link{})
+		s.adopt(v, v.newLink(false, nil))
 	}
 }
 
@@ -103,9 +103,10 @@ func (s *Server) adopt(v *visitor, k *link) {
 		_ = v.Close()
 		return
 	}
+	v.link = k
 	if err := s.loops[s.turn.Add(1)%uint64(len(s.loops))].enroll(v, k); err != nil {
 		_ = v.Close()
-		s.web.complain(err)
+		s.web.complain(complaintFiles, "error", err)
 	}
 }
 

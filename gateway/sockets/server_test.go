@@ -261,7 +261,7 @@ func (l *failingOnce) Accept() (net.Conn, error) {
 
 func TestAcceptOutlivesAnError(t *testing.T) {
 	r := newRig(t, nil)
-	l, err := listen(r.gateway, "127.0.0.1:0")
+	l, err := listen(r.gateway, "127.0.0.1:0", false)
 	must(t, err)
 	l.Listener = &failingOnce{Listener: l.Listener}
 	r.connect(l.Addr().String())

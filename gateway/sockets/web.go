@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/gobwas/ws"
@@ -29,8 +30,13 @@ const (
 
 var forwardingHeaders = []string{"Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-Ip", "Via"}
 
-// requestCount is the key of a connection's count in its context.
-type requestCount struct{}
+// caller is an HTTP connection. It is kept in the connection's context, under callerKey.
+type caller struct {
+	*visitor
+	requests int
+}
+
+type callerKey struct{}
 
 // front sorts HTTP requests into upgrades, pages and refusals.
 type front struct {
@@ -39,6 +45,7 @@ type front struct {
 	loopback bool
 	anyone   bool // every origin is allowed
 	origins  []*url.URL
+	unnamed  sync.Once // a proxy has not named its client
 }
 
 func newHTTPServer(s *Server, pages http.Handler) *http.Server {
@@ -47,7 +54,7 @@ func newHTTPServer(s *Server, pages http.Handler) *http.Server {
 	}
 	f := &front{
 		server: s, pages: http.MaxBytesHandler(pages, maxBodyBytes),
-		loopback: s.web.Addr().(*net.TCPAddr).IP.IsLoopback(),
+		loopback: s.web.Addr().(*net.TCPAddr).IP.IsLoopback() && s.gateway.TLS == nil, // a certificate already pins the name
 		anyone:   slices.Contains(s.gateway.Settings.AllowedOrigins, "*"),
 	}
 	for _, origin := range s.gateway.Settings.AllowedOrigins {
@@ -61,18 +68,18 @@ func newHTTPServer(s *Server, pages http.Handler) *http.Server {
 		IdleTimeout:       requestTimeout,
 		MaxHeaderBytes:    maxHeaderBytes,
 		ErrorLog:          slog.NewLogLogger(s.gateway.Log.Handler(), slog.LevelError),
-		ConnContext: func(ctx context.Context, _ net.Conn) context.Context {
-			return context.WithValue(ctx, requestCount{}, new(int))
+		ConnContext: func(ctx context.Context, conn net.Conn) context.Context {
+			return context.WithValue(ctx, callerKey{}, &caller{visitor: visitorOf(conn)})
 		},
 	}
 }
 
 func (f *front) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	count := r.Context().Value(requestCount{}).(*int)
-	if *count++; *count > quickRequests {
+	from := r.Context().Value(callerKey{}).(*caller)
+	if from.requests++; from.requests > quickRequests {
 		time.Sleep(requestPause)
 	}
-	if *count >= maxRequests {
+	if from.requests >= maxRequests {
 		w.Header().Set("Connection", "close")
 	}
 	switch {
@@ -82,12 +89,31 @@ func (f *front) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		f.pages.ServeHTTP(w, r)
 	case !f.allowsOrigin(r):
 		http.Error(w, "Pages of that origin may not connect. List it in gateway.allowed_origins.", http.StatusForbidden)
+	case !f.identify(from.visitor, r):
+		w.Header().Set("Connection", "close")
+		http.Error(w, "There are too many connections from your address.", http.StatusTooManyRequests)
 	default:
-		f.upgrade(w, r)
+		f.upgrade(from.visitor, w, r)
 	}
 }
 
-func (f *front) upgrade(w http.ResponseWriter, r *http.Request) {
+// identify counts a connection against the client that a proxy names, so that one past its limits never reaches a loop.
+func (f *front) identify(v *visitor, r *http.Request) bool {
+	g := f.server.gateway
+	peer := g.Behind(v.peer, r.Header.Values("X-Forwarded-For"))
+	if peer.Addr != v.peer.Addr {
+		return v.countAs(g, peer)
+	}
+	if g.IsProxy(peer.Addr) {
+		f.unnamed.Do(func() {
+			g.Log.Warn("a trusted proxy sent no address in X-Forwarded-For, so the limits cannot tell its clients apart", "from", peer.Addr)
+		})
+	}
+	v.peer.Proxied = v.peer.Proxied || slices.ContainsFunc(forwardingHeaders, func(name string) bool { return r.Header[name] != nil })
+	return true
+}
+
+func (f *front) upgrade(v *visitor, w http.ResponseWriter, r *http.Request) {
 	conn, buffered, _, err := ws.HTTPUpgrader{Timeout: headerTimeout}.Upgrade(r, w)
 	if err != nil {
 		if conn != nil {
@@ -95,11 +121,8 @@ func (f *front) upgrade(w http.ResponseWriter, r *http.Request) {
 		}
 		return
 	}
-	v := conn.(*visitor)
-	v.peer.Proxied = slices.ContainsFunc(forwardingHeaders, func(name string) bool { return r.Header[name] != nil })
-	v.peer = f.server.gateway.Behind(v.peer, r.Header.Values("X-Forwarded-For"))
 	early, _ := buffered.Peek(buffered.Reader.Buffered())
-	f.server.adopt(v, &link{stream: stream{webSocket: true}, early: early})
+	f.server.adopt(v, v.newLink(true, early))
 }
 
 // allowsHost keeps out a page whose own name has been pointed at a loopback listener.

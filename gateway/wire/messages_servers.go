@@ -37,7 +37,7 @@ type SwitchServer struct {
 }
 
 // ServerChange sends the client to another node, where it says [Hello] and then
-// [ServerChangeAuth]. Address is HOST:PORT or a ws:// or wss:// URL, and TCPAddress is HOST:PORT or empty.
+// [ServerChangeAuth]. Address is HOST:PORT or a ws:// or wss:// URL, and TCPAddress is HOST:PORT, tls://HOST:PORT or empty.
 type ServerChange struct {
 	Address    string    `json:"address"`
 	TCPAddress string    `json:"tcp_address"`

@@ -138,10 +138,9 @@ func (c *Cluster) Open(address, tcpAddress string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, s := range c.Hosted {
-		c.own[s.Name] = Server{
-			Name: s.Name, Node: c.options.Node, Capacity: s.Capacity,
-			Address: cmp.Or(s.Address, address), TCPAddress: cmp.Or(s.TCPAddress, tcpAddress),
-		}
+		own := Server{Name: s.Name, Node: c.options.Node, Capacity: s.Capacity}
+		own.Address, own.TCPAddress = c.realm.Config.Gateway.Advertise(cmp.Or(s.Address, address), cmp.Or(s.TCPAddress, tcpAddress))
+		c.own[s.Name] = own
 	}
 	c.urgent = true
 }
