@@ -7,10 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"os"
-	"path/filepath"
 	"runtime"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -26,8 +23,7 @@ import (
 )
 
 const (
-	openTimeout    = 30 * time.Second
-	spillExtension = ".commits"
+	openTimeout = 30 * time.Second
 )
 
 // live is what a node has once it runs on goroutines and sockets.
@@ -127,30 +123,24 @@ func (n *Node) openStore() (err error) {
 	if err != nil {
 		return fmt.Errorf("opening the store: %w", err)
 	}
-	files, _ := os.ReadDir(n.config.Store.Data) // with Redis there need be no such folder
-	for _, file := range files {
-		if !strings.HasPrefix(file.Name(), n.spillPrefix()) || filepath.Ext(file.Name()) != spillExtension {
-			continue
-		}
-		if err := save.Replay(ctx, n.live.store, filepath.Join(n.config.Store.Data, file.Name()), n.log); err != nil {
-			return errors.Join(fmt.Errorf("replaying unsent saves: %w", err), n.live.store.Close())
-		}
+	files, err := n.spillFolder().Files()
+	for i := 0; i < len(files) && err == nil; i++ {
+		err = save.Replay(ctx, n.live.store, files[i], n.log)
+	}
+	if err != nil {
+		return errors.Join(fmt.Errorf("replaying unsent saves: %w", err), n.live.store.Close())
 	}
 	return nil
 }
 
-// spillPrefix names the store, so that one realm's unsent commits are never replayed into another kind of store or prefix.
-func (n *Node) spillPrefix() string {
+func (n *Node) spillFolder() save.SpillFolder {
 	if n.config.Store.Redis == "" {
-		return "unsent-bbolt."
+		return save.SpillFolder{Dir: n.config.Store.Data}
 	}
-	return "unsent-redis-" + n.config.Store.Prefix + "."
+	return save.SpillFolder{Dir: n.config.Store.Data, RedisPrefix: n.config.Store.Prefix}
 }
 
-// spillPath names the run too, since nodes may share a folder.
-func (n *Node) spillPath() string {
-	return filepath.Join(n.config.Store.Data, n.spillPrefix()+string(n.realm.Node)+spillExtension)
-}
+func (n *Node) spillPath() string { return n.spillFolder().Path(n.realm.Node) }
 
 func (n *Node) startOwners(metrics *ops.Metrics) error {
 	clock, settings, l := owner.SystemClock(), &n.config.Maps, &n.live

@@ -12,6 +12,8 @@ var (
 	ErrClosed    = errors.New("the save queue is closed")
 	ErrInvalid   = errors.New("this cannot be stored")
 	ErrDamaged   = errors.New("stored data is damaged")
+	ErrRunning   = errors.New("the realm is running")
+	ErrImporting = errors.New("an import into it has not finished; run tickhold import again")
 	// ErrNewerFormat marks a store, spill file or section that a newer build wrote.
 	ErrNewerFormat = errors.New("written by a newer build")
 )

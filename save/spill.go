@@ -6,12 +6,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"log/slog"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
+
+	"github.com/tickhold/tickhold/internal/durable"
 )
 
 // spillFile holds one chain of commits for each handle, each expecting the one before.
@@ -67,7 +69,7 @@ func (q *Queue) encodeChain(writes []*write) (chain []Commit) {
 }
 
 func addToSpill(path string, chains [][]Commit) error {
-	earlier, err := readSpill(path)
+	earlier, err := ReadSpill(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
@@ -75,33 +77,17 @@ func addToSpill(path string, chains [][]Commit) error {
 	if err != nil {
 		return err
 	}
-	return writeDurably(path, data)
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	return durable.Write(path, func(to io.Writer) error {
+		_, err := to.Write(data)
+		return err
+	})
 }
 
-func writeDurably(path string, data []byte) error {
-	dir := filepath.Dir(path)
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return err
-	}
-	file, err := os.CreateTemp(dir, filepath.Base(path)+".*")
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(data)
-	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return errors.Join(err, os.Remove(file.Name()))
-	}
-	if err := os.Rename(file.Name(), path); err != nil || runtime.GOOS == "windows" { // Windows cannot sync a folder
-		return err
-	}
-	folder, err := os.Open(dir)
-	if err != nil {
-		return err
-	}
-	return errors.Join(folder.Sync(), folder.Close())
-}
-
-func readSpill(path string) ([][]Commit, error) {
+// ReadSpill returns the chains of commits in a file from [Queue.Spill].
+func ReadSpill(path string) ([][]Commit, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
@@ -124,25 +110,37 @@ func readSpill(path string) ([][]Commit, error) {
 // no error. After an error the file stays, and Replay is safe to run again.
 func Replay(ctx context.Context, store Store, path string, log *slog.Logger) error {
 	log = cmp.Or(log, slog.Default())
-	chains, err := readSpill(path)
+	chains, err := ReadSpill(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	records := len(chains)
-	for err == nil && len(chains) > 0 {
-		chains, err = replayBatch(ctx, store, chains, log)
+	if err == nil {
+		err = ReplayChains(ctx, store, chains, log)
 	}
 	if err != nil {
 		return fmt.Errorf("replaying %s: %w", path, err)
 	}
-	log.Info("replayed the saves left by the last shutdown", "path", path, "records", records)
+	log.Info("replayed the saves left by the last shutdown", "path", path, "records", len(chains))
 	return os.Remove(path)
+}
+
+// Committer is the write of a [Store].
+type Committer interface {
+	Commit(ctx context.Context, commits []Commit) ([]Result, error)
+}
+
+// ReplayChains is [Replay] for commits from [ReadSpill].
+func ReplayChains(ctx context.Context, store Committer, chains [][]Commit, log *slog.Logger) (err error) {
+	for err == nil && len(chains) > 0 {
+		chains, err = replayBatch(ctx, store, chains, log)
+	}
+	return err
 }
 
 // replayBatch sends the first commit of some chains, and returns what is left.
 // A refusal does not end a chain: an earlier replay may have got further, and if
 // not, the next commit expects a version that never existed.
-func replayBatch(ctx context.Context, store Store, chains [][]Commit, log *slog.Logger) ([][]Commit, error) {
+func replayBatch(ctx context.Context, store Committer, chains [][]Commit, log *slog.Logger) ([][]Commit, error) {
 	var commits []Commit
 	for bytes := 0; len(commits) < min(batchSize, len(chains)) && bytes < batchBytes; {
 		commit := chains[len(commits)][0]

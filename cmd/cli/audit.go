@@ -9,8 +9,8 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/tickhold/tickhold/save"
 	"github.com/tickhold/tickhold/save/audit"
+	"github.com/tickhold/tickhold/save/backup"
 	"github.com/tickhold/tickhold/save/boltstore"
 	"github.com/tickhold/tickhold/save/redisstore"
 )
@@ -22,20 +22,28 @@ type storeFlags struct {
 	Prefix string `placeholder:"P" help:"The realm's store.prefix in Redis, if it is not tickhold."`
 }
 
-func (f storeFlags) openStopped(ctx context.Context) (save.Store, error) {
+func (f storeFlags) check() error {
 	switch {
-	case f.Redis != "":
+	case f.Data == "" && f.Redis == "":
+		return errors.New("--data or --redis is empty")
+	case f.Prefix != "" && f.Redis == "":
+		return errors.New("--prefix needs --redis: a data folder holds one realm")
+	}
+	return nil
+}
+
+func (f storeFlags) openStopped(ctx context.Context) (backup.Source, error) {
+	if err := f.check(); err != nil {
+		return nil, err
+	}
+	if f.Redis != "" {
 		return redisstore.OpenStopped(ctx, f.Redis, f.Prefix, slog.New(slog.DiscardHandler))
-	case f.Data == "":
-		return nil, errors.New("--data or --redis is empty")
-	case f.Prefix != "":
-		return nil, errors.New("--prefix needs --redis: a data folder holds one realm")
 	}
 	return boltstore.OpenStopped(f.Data)
 }
 
 // read lends use the store, and fails if the realm runs before or after.
-func (f storeFlags) read(ctx context.Context, use func(save.Store) error) error {
+func (f storeFlags) read(ctx context.Context, use func(backup.Source) error) error {
 	store, err := f.openStopped(ctx)
 	if err != nil {
 		return err
@@ -57,7 +65,7 @@ type auditCmd struct {
 
 func (c *auditCmd) Run(ctx context.Context, k *kong.Context) error {
 	var report audit.Report
-	err := c.read(ctx, func(store save.Store) (err error) {
+	err := c.read(ctx, func(store backup.Source) (err error) {
 		report, err = audit.Run(ctx, store)
 		return err
 	})

@@ -18,6 +18,7 @@ import (
 	"github.com/tickhold/tickhold/bench/bots"
 	"github.com/tickhold/tickhold/cmd/cli/mapcmd"
 	"github.com/tickhold/tickhold/configs"
+	"github.com/tickhold/tickhold/internal/version"
 )
 
 // defaultConfig is the file that is read from the working folder, or else from a game's own files.
@@ -34,12 +35,16 @@ type Game struct {
 }
 
 type commands struct {
-	Serve serveCmd   `cmd:"" help:"Run a node until SIGINT or SIGTERM."`
-	Check checkCmd   `cmd:"" help:"Check a config and its content."`
-	Init  initCmd    `cmd:"" help:"Write a starter game, as a Go module."`
-	Audit auditCmd   `cmd:"" help:"Check that a stopped realm has neither gained nor lost value."`
-	Bots  bots.Cmd   `cmd:"" help:"Log real clients in and play them."`
-	Map   mapcmd.Cmd `cmd:"" help:"Look at a Tiled map."`
+	Version kong.VersionFlag `help:"Print the version."`
+
+	Serve  serveCmd   `cmd:"" help:"Run a node until SIGINT or SIGTERM."`
+	Check  checkCmd   `cmd:"" help:"Check a config and its content."`
+	Init   initCmd    `cmd:"" help:"Write a starter game, as a Go module."`
+	Audit  auditCmd   `cmd:"" help:"Check that a stopped realm has neither gained nor lost value."`
+	Export exportCmd  `cmd:"" help:"Write a whole realm to one file."`
+	Import importCmd  `cmd:"" help:"Fill an empty store from an exported file."`
+	Bots   bots.Cmd   `cmd:"" help:"Log real clients in and play them."`
+	Map    mapcmd.Cmd `cmd:"" help:"Look at a Tiled map."`
 }
 
 // Main runs the process's command line and exits.
@@ -67,7 +72,7 @@ func Run(ctx context.Context, game Game, args []string, stdout, stderr io.Writer
 	parser := kong.Must(&commands{},
 		kong.Name(cmp.Or(game.Name, "tickhold")), kong.Description("A server for persistent multiplayer worlds."),
 		kong.Writers(stdout, stderr), kong.Exit(func(code int) { panic(exit(code)) }), kong.ShortUsageOnError(),
-		kong.Bind(&game), kong.BindTo(ctx, (*context.Context)(nil)))
+		kong.Vars{"version": cmp.Or(game.Name, "tickhold") + " " + version.Read().String()}, kong.Bind(&game), kong.BindTo(ctx, (*context.Context)(nil)))
 	if len(args) == 0 {
 		args = []string{"--help"}
 	}

@@ -10,6 +10,7 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
+	"sync"
 	"time"
 
 	bolt "go.etcd.io/bbolt"
@@ -17,6 +18,7 @@ import (
 
 	"github.com/tickhold/tickhold/owner"
 	"github.com/tickhold/tickhold/save"
+	"github.com/tickhold/tickhold/save/backup"
 	"github.com/tickhold/tickhold/save/internal/codec"
 	"github.com/tickhold/tickhold/save/internal/tables"
 )
@@ -29,30 +31,45 @@ type store struct {
 	tables.Exchange
 	*tables.Leases // not stored: the file's lock shows that every earlier run is dead
 	db             *bolt.DB
+	exporting      sync.Mutex
 }
 
 // Open opens the store in a folder, and makes both if they are missing.
-func Open(dir string) (save.Store, error) {
+func Open(dir string) (save.Store, error) { return asSource(create(dir, prepare)) }
+
+// OpenStopped opens, for reading only, a store that exists and that no node is using.
+func OpenStopped(dir string) (backup.Source, error) {
+	path := filepath.Join(dir, FileName)
+	if file, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) || err == nil && file.Size() == 0 {
+		return nil, fmt.Errorf("there is no store in %s: it has no %s with data", dir, FileName)
+	}
+	return asSource(open(path, true, prepare))
+}
+
+// asSource keeps a nil pointer out of the interface.
+func asSource(s *store, err error) (backup.Source, error) {
+	if err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+func create(dir string, prepare func(*bolt.DB) error) (*store, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, fmt.Errorf("making the data folder: %w", err)
 	}
-	return open(dir, false)
-}
-
-// OpenStopped opens, for reading only, a store that exists and that no node is using.
-func OpenStopped(dir string) (save.Store, error) {
-	if file, err := os.Stat(filepath.Join(dir, FileName)); errors.Is(err, fs.ErrNotExist) || err == nil && file.Size() == 0 {
-		return nil, fmt.Errorf("there is no store in %s: it has no %s with data", dir, FileName)
+	s, err := open(filepath.Join(dir, FileName), false, prepare)
+	if err == nil {
+		_ = os.Remove(filepath.Join(dir, snapshotName)) // there only if a run was killed during an export
 	}
-	return open(dir, true)
+	return s, err
 }
 
-func open(dir string, readOnly bool) (save.Store, error) {
-	path := filepath.Join(dir, FileName)
+func open(path string, readOnly bool, prepare func(*bolt.DB) error) (*store, error) {
 	// With no time-out bbolt would wait for the file's lock for ever.
 	db, err := bolt.Open(path, 0o600, &bolt.Options{Timeout: time.Millisecond, FreelistType: bolt.FreelistMapType, ReadOnly: readOnly})
 	if errors.Is(err, bolterrors.ErrTimeout) && readOnly {
-		return nil, fmt.Errorf("the realm in %s is running; stop it first", dir)
+		return nil, fmt.Errorf("%s: %w; stop it first", filepath.Dir(path), save.ErrRunning)
 	}
 	if errors.Is(err, bolterrors.ErrTimeout) {
 		return nil, fmt.Errorf("%s is in use by another process; stop that one, or use another data folder", path)
@@ -68,30 +85,40 @@ func open(dir string, readOnly bool) (save.Store, error) {
 	return s, nil
 }
 
+var (
+	errForeign = errors.New("it is not a Tickhold store")
+	errBlank   = fmt.Errorf("%w yet", errForeign)
+)
+
+func checkFormat(tx *bolt.Tx) error {
+	if meta := tx.Bucket([]byte(tables.Meta)); meta != nil {
+		return codec.CheckFormat(string(meta.Get([]byte("format"))))
+	}
+	if first, _ := tx.Cursor().First(); first != nil {
+		return errForeign
+	}
+	return errBlank
+}
+
 // prepare checks the format, and writes only to a file that has nothing in it.
 func prepare(db *bolt.DB) error {
-	var empty bool
-	err := db.View(func(tx *bolt.Tx) error {
-		if meta := tx.Bucket([]byte(tables.Meta)); meta != nil {
-			return codec.CheckFormat(string(meta.Get([]byte("format"))))
-		}
-		if first, _ := tx.Cursor().First(); first != nil || db.IsReadOnly() {
-			return errors.New("it is not a Tickhold store")
-		}
-		empty = true
-		return nil
-	})
-	if !empty {
+	if err := db.View(checkFormat); !errors.Is(err, errBlank) || db.IsReadOnly() {
 		return err
 	}
-	return db.Update(func(tx *bolt.Tx) error {
-		for _, table := range tables.All {
-			if _, err := tx.CreateBucket([]byte(table)); err != nil {
-				return err
-			}
+	return db.Update(func(tx *bolt.Tx) error { return format(tx, codec.Format) })
+}
+
+// format makes every table afresh.
+func format(tx *bolt.Tx, mark string) error {
+	for _, table := range tables.All {
+		if err := tx.DeleteBucket([]byte(table)); err != nil && !errors.Is(err, bolterrors.ErrBucketNotFound) {
+			return err
 		}
-		return tx.Bucket([]byte(tables.Meta)).Put([]byte("format"), []byte(codec.Format))
-	})
+		if _, err := tx.CreateBucket([]byte(table)); err != nil {
+			return err
+		}
+	}
+	return tx.Bucket([]byte(tables.Meta)).Put([]byte("format"), []byte(mark))
 }
 
 func (s *store) transact(ctx context.Context, writes bool, f func(tables.Tx) error) error {

@@ -22,7 +22,7 @@ func (s *store) Commit(ctx context.Context, commits []save.Commit) ([]save.Resul
 	}
 	results := make([]save.Result, 0, len(commits))
 	for chunk := range slices.Chunk(commits, scriptBatch) {
-		args := append(make([]any, 0, 24*len(chunk)), codec.Format, s.records, s.parcels, s.order, 2*codec.Receipts)
+		args := append(make([]any, 0, 24*len(chunk)), codec.Format, s.records, s.parcels, s.order, 2*codec.Receipts, s.mark)
 		for i := range chunk {
 			args = appendCommit(args, &chunk[i])
 		}

@@ -2,22 +2,24 @@
 -- Redis does not undo a script that fails, so whatever can fail comes before a
 -- commit's first write.
 local meta, names, tallies, waiting, erased = unpack(KEYS)
-local format, records, parcels, order, receipts = unpack(ARGV, 1, 5)
+local format, records, parcels, order, receipts, mark = unpack(ARGV, 1, 6)
 local COMMITTED, REFUSED, NAME_TAKEN = 0, 1, 2
 local call = redis.call
 
-if (call('HGET', meta, 'format') or format) ~= format then
+if (call('HGET', meta, 'format') or mark) ~= mark then
   return redis.error_reply('ERR the format of the store has changed')
 end
 -- Each kind of write once, with no effect: a lack of memory or rights shows here.
-call('HSET', meta, 'format', format)
+call('HSET', meta, 'format', mark)
 call('HDEL', meta, '')
 call('HINCRBY', meta, 'delivered', 0)
 call('HINCRBY', meta, 'sent', 0)
 call('ZADD', waiting, 'XX', 0, '')
 call('ZREM', waiting, '')
 
-local at = 5
+call('HINCRBY', meta, 'batches', 1) -- tells an export that its scan is not of one moment
+
+local at = 6
 local function take()
   at = at + 1
   return ARGV[at]

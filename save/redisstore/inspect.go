@@ -51,8 +51,8 @@ func (s *store) prepare(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if policy := info["Memory"]["maxmemory_policy"]; policy != "noeviction" {
-		return fmt.Errorf("its maxmemory-policy is %q, which can delete saved data; set it to noeviction", policy)
+	if err := checkEviction(info); err != nil {
+		return err
 	}
 	if err := s.Publish(ctx, []save.Post{{Channel: "hello"}}); err != nil {
 		return fmt.Errorf("publishing, which needs Redis 7 and the right to the channels %s*: %w", s.prefix, err)
@@ -63,6 +63,13 @@ func (s *store) prepare(ctx context.Context) error {
 		}
 	}
 	s.logPersistence(ctx, info["Persistence"]["aof_enabled"] == "1")
+	return nil
+}
+
+func checkEviction(info map[string]map[string]string) error {
+	if policy := info["Memory"]["maxmemory_policy"]; policy != "noeviction" {
+		return fmt.Errorf("its maxmemory-policy is %q, which can delete saved data; set it to noeviction", policy)
+	}
 	return nil
 }
 
@@ -92,7 +99,7 @@ func (s *store) outwait(ctx context.Context, lease string) error {
 			return err
 		}
 		if left > before {
-			return errors.New("the realm is running; stop all of its nodes first")
+			return fmt.Errorf("%w; stop all of its nodes first", save.ErrRunning)
 		}
 		before = left
 	}

@@ -14,7 +14,10 @@ import (
 	"github.com/tickhold/tickhold/save/internal/codec"
 )
 
-const sectionField = "s:"
+const (
+	sectionField = "s:"
+	scanPage     = 1000
+)
 
 // Scripts, so that a record and its parcels, or a page and its holders, are of one moment.
 var (
@@ -188,9 +191,13 @@ func (s *store) readRestOfParcels(ctx context.Context, record *save.Record) erro
 }
 
 func (s *store) scanKeys(ctx context.Context, pattern string, visit func(page []string) error) error {
+	return s.scan(ctx, func(c *redis.Client, cursor uint64) *redis.ScanCmd { return c.Scan(ctx, cursor, pattern, scanPage) }, visit)
+}
+
+func (s *store) scan(ctx context.Context, command func(*redis.Client, uint64) *redis.ScanCmd, visit func(page []string) error) error {
 	for cursor, more := uint64(0), true; more; more = cursor != 0 {
 		page, err := onPrimary(ctx, s, func(c *redis.Client) (*redis.ScanCmd, error) {
-			cmd := c.Scan(ctx, cursor, pattern, 1000)
+			cmd := command(c, cursor)
 			return cmd, cmd.Err()
 		})
 		if err != nil {

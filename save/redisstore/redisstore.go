@@ -17,6 +17,8 @@ import (
 
 	"github.com/tickhold/tickhold/internal/redisurl"
 	"github.com/tickhold/tickhold/save"
+	"github.com/tickhold/tickhold/save/backup"
+	"github.com/tickhold/tickhold/save/internal/codec"
 )
 
 // scriptBatch is how many records one script takes, since Redis serves nobody else meanwhile.
@@ -29,6 +31,7 @@ type store struct {
 	client    redis.UniversalClient
 	log       *slog.Logger
 	passwords []string
+	mark      string // the format that meta must have for a commit
 	open      context.Context
 	close     context.CancelFunc
 
@@ -40,16 +43,24 @@ type store struct {
 // forms are in docs/storage.md. It refuses a replica, a primary that may evict keys
 // and a realm in a newer format, and logs what the primary's persistence can lose.
 func Open(ctx context.Context, url, prefix string, log *slog.Logger) (save.Store, error) {
-	return open(ctx, url, prefix, log, (*store).prepare)
+	return asSource(open(ctx, url, prefix, log, (*store).prepare))
 }
 
 // OpenStopped connects to a realm that exists and has no living node, and writes
 // nothing. It waits for the lease of a node that was killed to run out.
-func OpenStopped(ctx context.Context, url, prefix string, log *slog.Logger) (save.Store, error) {
-	return open(ctx, url, prefix, log, (*store).awaitStopped)
+func OpenStopped(ctx context.Context, url, prefix string, log *slog.Logger) (backup.Source, error) {
+	return asSource(open(ctx, url, prefix, log, (*store).awaitStopped))
 }
 
-func open(ctx context.Context, url, prefix string, log *slog.Logger, inspect func(*store, context.Context) error) (save.Store, error) {
+// asSource keeps a nil pointer out of the interface.
+func asSource(s *store, err error) (backup.Source, error) {
+	if err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+func open(ctx context.Context, url, prefix string, log *slog.Logger, inspect func(*store, context.Context) error) (*store, error) {
 	prefix = cmp.Or(prefix, "tickhold")
 	if !validPrefix.MatchString(prefix) {
 		return nil, fmt.Errorf("the Redis prefix %.80q must be 1 to 64 letters, digits or any of _ . : / -", prefix)
@@ -61,7 +72,7 @@ func open(ctx context.Context, url, prefix string, log *slog.Logger, inspect fun
 	p := "{" + prefix + "}:"
 	s := &store{
 		log: cmp.Or(log, slog.Default()), passwords: []string{address.Password, address.SentinelPassword},
-		prefix: p, records: p + "r:", parcels: p + "p:", order: p + "o:", channels: p + "c:",
+		mark: codec.Format, prefix: p, records: p + "r:", parcels: p + "p:", order: p + "o:", channels: p + "c:",
 		meta: p + "meta", names: p + "names", tallies: p + "tallies", waiting: p + "waiting", erased: p + "erased",
 	}
 	s.takeLibraryLog()

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/tickhold/tickhold/save"
 )
@@ -19,6 +20,9 @@ var Format = strconv.Itoa(save.StoreFormat)
 func CheckFormat(mark string) error {
 	if mark == Format {
 		return nil
+	}
+	if strings.HasPrefix(mark, Importing) {
+		return save.ErrImporting
 	}
 	if n, err := strconv.Atoi(mark); err == nil && n > save.StoreFormat {
 		return fmt.Errorf("%w: it has format %d, and this build reads %d", save.ErrNewerFormat, n, save.StoreFormat)

@@ -1,6 +1,7 @@
 package tables
 
 import (
+	"cmp"
 	"strconv"
 
 	"github.com/tickhold/tickhold/save"
@@ -18,17 +19,20 @@ func erase(tx Tx, c *save.Commit, first save.Version) error {
 	}
 	tx.Put(Records, string(c.Key), nil)
 
-	// The receipts are a ring: a numbered slot names each, so that the oldest can go.
-	next, err := count(tx, "erased", 2)
-	for i, version := range []save.Version{first, c.Version} {
-		slot := within("", strconv.FormatInt((next+int64(i))%(2*codec.Receipts), 10))
-		if oldest := tx.Get(Erased, slot); oldest != nil {
-			tx.Put(Erased, string(oldest), nil)
-		}
-		receipt := within(c.Key, string(version))
-		tx.Put(Erased, slot, []byte(receipt))
-		tx.Put(Erased, receipt, []byte{1})
+	return cmp.Or(addReceipt(tx, within(c.Key, string(first))), addReceipt(tx, within(c.Key, string(c.Version))))
+}
+
+// The receipts are a ring: a numbered slot names each, so that the oldest can go.
+func receiptSlot(n int64) string { return within("", strconv.FormatInt(n%(2*codec.Receipts), 10)) }
+
+func addReceipt(tx Tx, receipt string) error {
+	next, err := count(tx, "erased", 1)
+	slot := receiptSlot(next)
+	if oldest := tx.Get(Erased, slot); oldest != nil {
+		tx.Put(Erased, string(oldest), nil)
 	}
+	tx.Put(Erased, slot, []byte(receipt))
+	tx.Put(Erased, receipt, []byte{1})
 	return err
 }
 

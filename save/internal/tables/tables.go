@@ -126,16 +126,21 @@ func (s Store) Scan(ctx context.Context, visit func(save.Record) error) error {
 // Totals implements [save.Store].
 func (s Store) Totals(ctx context.Context) (totals save.Totals, err error) {
 	err = s.Transact(ctx, false, func(tx Tx) (err error) {
-		for of, stored := range tx.From(Tallies, "") {
-			tally, err := codec.Tally(of, stored)
-			if err != nil {
-				return err
-			}
-			totals.Tallies = append(totals.Tallies, tally)
-		}
-		totals.Delivered, err = count(tx, "delivered", 0)
+		totals, err = loadTotals(tx)
 		return err
 	})
+	return totals, err
+}
+
+func loadTotals(tx Tx) (totals save.Totals, err error) {
+	for of, stored := range tx.From(Tallies, "") {
+		tally, err := codec.Tally(of, stored)
+		if err != nil {
+			return totals, err
+		}
+		totals.Tallies = append(totals.Tallies, tally)
+	}
+	totals.Delivered, err = count(tx, "delivered", 0)
 	return totals, err
 }
 

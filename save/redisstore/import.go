@@ -1,0 +1,134 @@
+package redisstore
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"log/slog"
+	"slices"
+
+	"github.com/redis/go-redis/v9"
+
+	"github.com/tickhold/tickhold/save"
+	"github.com/tickhold/tickhold/save/backup"
+	"github.com/tickhold/tickhold/save/internal/codec"
+)
+
+var (
+	// Any commit leaves the field "sent", so this cannot mark a realm that has begun since it was found empty.
+	beginScript = redis.NewScript(`
+local mark, importing = ARGV[1], ARGV[2]
+local meta = redis.call('HMGET', KEYS[1], 'format', 'sent')
+if meta[2] and string.sub(meta[1] or '', 1, #importing) ~= importing then return { 0 } end
+redis.call('HSET', KEYS[1], 'format', mark, 'import', mark, 'sent', 0, 'erased', 0, 'delivered', 0)
+return { 1 }`)
+	// markedScript runs commands, each after its length, if a field of meta still has this import's mark.
+	markedScript = redis.NewScript(`
+if redis.call('HGET', KEYS[1], ARGV[1]) ~= ARGV[2] then return redis.error_reply('ERR another import has taken over, or Redis has lost this one') end
+local at = 3
+while at <= #ARGV do
+  local last = at + tonumber(ARGV[at])
+  redis.call(unpack(ARGV, at + 1, last))
+  at = last + 1
+end
+return {}`)
+)
+
+// importer counts places itself, so that a script which is sent twice has the same effect.
+type importer struct {
+	*store
+	sent, receipts int64
+}
+
+// Import opens a realm that is missing or empty, or that an unfinished import has left, to be filled.
+func Import(ctx context.Context, url, prefix string, log *slog.Logger) (backup.Target, error) {
+	s, err := open(ctx, url, prefix, log, (*store).beginImport)
+	if err != nil {
+		return nil, err
+	}
+	return &importer{store: s}, nil
+}
+
+func (s *store) beginImport(ctx context.Context) error {
+	info, _, err := s.inspect(ctx)
+	unfinished := errors.Is(err, save.ErrImporting)
+	if err != nil && !unfinished {
+		return err
+	}
+	if err := checkEviction(info); err != nil {
+		return err
+	}
+	if !unfinished {
+		if err := s.scanData(ctx, func([]string) error { return backup.ErrNotEmpty }); err != nil {
+			return err
+		}
+	}
+	s.mark = codec.Importing + " " + rand.Text()
+	if reply, err := s.run(ctx, beginScript, []any{s.mark, codec.Importing}); err != nil {
+		return err
+	} else if reply[0] != int64(1) {
+		return backup.ErrNotEmpty
+	}
+	return s.scanData(ctx, func(left []string) error {
+		var c commands
+		for _, key := range left {
+			c.add("UNLINK", key)
+		}
+		return s.runMarked(ctx, "format", c)
+	})
+}
+
+// scanData visits each page of the realm's keys that has any but meta.
+func (s *store) scanData(ctx context.Context, visit func([]string) error) error {
+	return s.scanKeys(ctx, s.prefix+"*", func(keys []string) error {
+		if keys = slices.DeleteFunc(keys, func(key string) bool { return key == s.meta }); len(keys) == 0 {
+			return nil
+		}
+		return visit(keys)
+	})
+}
+
+type commands []any
+
+func (c *commands) add(command ...any) { *c = append(append(*c, len(command)), command...) }
+
+func (s *store) runMarked(ctx context.Context, field string, c commands) error {
+	_, err := s.run(ctx, markedScript, append([]any{field, s.mark}, c...))
+	return err
+}
+
+func (i *importer) Put(ctx context.Context, entries []backup.Entry) error {
+	var c commands
+	for _, e := range entries {
+		switch {
+		case e.Record != nil:
+			r := e.Record
+			c.add("HSET", i.records+string(r.Key), "f", codec.Format, "v", string(r.Version), "h", string(r.Holder), "c", string(r.First))
+		case e.Section != nil:
+			c.add("HSET", i.records+string(e.Section.Key), sectionField+e.Section.Name, codec.EncodeSection(e.Section.Stored()))
+		case e.Parcel != nil:
+			to := string(e.Parcel.To)
+			c.add("HSET", i.parcels+to, e.Parcel.ID, codec.EncodeParcel(new(e.Parcel.Stored())))
+			c.add("ZADD", i.order+to, i.sent, e.Parcel.ID)
+			c.add("ZADD", i.waiting, 0, to)
+			i.sent++
+		case e.Name != nil:
+			c.add("HSET", i.names, e.Name.Name, string(e.Name.Key))
+		case e.Tally != nil:
+			c.add("HSET", i.tallies, e.Tally.Of, codec.EncodeTally(save.Tally(*e.Tally)))
+		case e.Receipt != nil:
+			i.receipts++
+			c.add("ZADD", i.erased, i.receipts, codec.EncodeReceipt(e.Receipt))
+		case e.Delivered != nil:
+			c.add("HSET", i.meta, "delivered", *e.Delivered)
+		}
+	}
+	c.add("HSET", i.meta, "sent", i.sent, "erased", i.receipts)
+	return i.runMarked(ctx, "format", c)
+}
+
+func (i *importer) Finish(ctx context.Context) error {
+	var c commands
+	c.add("HSET", i.meta, "format", codec.Format)
+	return i.runMarked(ctx, "import", c) // not "format", which a first try whose reply was lost has changed
+}
