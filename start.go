@@ -189,7 +189,7 @@ func (n *Node) listen(metrics *ops.Metrics) (err error) {
 	metrics.WatchCertificate(n.gateway.TLS)
 	metrics.Watch(ops.Sources{
 		Gateway: &n.gateway.Stats, Saves: n.saves, Realm: n.realm, Watchdog: n.live.watchdog,
-		Sessions: n.accounts.Sessions, Maps: n.core.Counts,
+		Sessions: n.accounts.Sessions, Maps: n.core.Counts, Servers: n.cluster.Own, Store: n.live.store,
 	})
 	n.live.ops, err = ops.Listen(n.config.Ops.Listen, metrics, ops.Probes{Healthy: n.live.watchdog.Health, Ready: n.ready}, n.log)
 	return err

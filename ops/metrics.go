@@ -9,14 +9,16 @@ import (
 
 	"github.com/tickhold/tickhold/ecs"
 	"github.com/tickhold/tickhold/gateway"
+	"github.com/tickhold/tickhold/internal/version"
 	"github.com/tickhold/tickhold/owner"
 	"github.com/tickhold/tickhold/realm"
+	"github.com/tickhold/tickhold/realm/cluster"
 	"github.com/tickhold/tickhold/save"
 )
 
 const namespace = "tickhold"
 
-// Metrics is a node's registry. Labels name worlds, never maps or players, so their number stays small.
+// Metrics is a node's registry. Labels name worlds and servers, never maps or players, so their number stays small.
 type Metrics struct {
 	*prometheus.Registry
 	auto promauto.Factory
@@ -31,6 +33,8 @@ func NewMetrics(exactAllocations bool) *Metrics {
 	m.auto = promauto.With(m.Registry)
 	m.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	m.MustRegister(allocationCollector{exactAllocations})
+	build := version.Read()
+	m.gauge("build_info", "Always 1.", prometheus.Labels{"version": build.Program, "tickhold": build.Tickhold}, func() float64 { return 1 })
 	seconds, counts := prometheus.ExponentialBuckets(10e-6, 2.5, 14), prometheus.ExponentialBuckets(1, 4, 9)
 	histogram := func(name, help string, buckets []float64, labels ...string) *prometheus.HistogramVec {
 		options := prometheus.HistogramOpts{Namespace: namespace, Name: name, Help: help, Buckets: buckets}
@@ -87,12 +91,16 @@ type Sources struct {
 	Watchdog *owner.Watchdog
 	Sessions func() int
 	Maps     func() (maps, characters int)
+	Servers  func() []cluster.Server
+	Store    save.Store
 }
 
 // Watch adds the metrics that are read from their sources at each scrape.
 func (m *Metrics) Watch(s Sources) {
 	m.watchGateway(s.Gateway)
 	m.watchSaves(s.Saves)
+	m.MustRegister(collectServers(s.Servers), collectAside(s.Store, s.Saves))
+	m.flag("healthy", "1 while /healthz passes.", func() bool { return s.Watchdog.Health() == nil })
 	m.gauge("sessions", "Sessions that are logged in.", nil, func() float64 { return float64(s.Sessions()) })
 	m.gauge("maps", "Open maps.", nil, func() float64 { maps, _ := s.Maps(); return float64(maps) })
 	m.gauge("players", "Characters on maps.", nil, func() float64 { _, players := s.Maps(); return float64(players) })
@@ -129,12 +137,7 @@ func (m *Metrics) watchSaves(q *save.Queue) {
 	m.gauge("save_queue_loads", "Loads that are not yet answered.", nil, func() float64 { return float64(q.Stats().Loads) })
 	m.gauge("save_lag_seconds", "Age of the oldest commit that is not yet confirmed.", nil, func() float64 { return q.Stats().Oldest.Seconds() })
 	m.gauge("records_held", "Records that this node holds.", nil, func() float64 { return float64(q.Stats().Held) })
-	m.gauge("store_away", "1 while the store is failing.", nil, func() float64 {
-		if q.Away() {
-			return 1
-		}
-		return 0
-	})
+	m.flag("store_away", "1 while the store is failing.", q.Away)
 	m.counter("commits_total", "Commits confirmed.", nil, func() uint64 { return q.Stats().Commits })
 	m.counter("commits_refused_total", "Commits that the store refused.", nil, func() uint64 { return q.Stats().Refusals })
 	m.counter("store_errors_total", "Store calls that failed.", nil, func() uint64 { return q.Stats().Errors })
@@ -142,6 +145,15 @@ func (m *Metrics) watchSaves(q *save.Queue) {
 
 func (m *Metrics) gauge(name, help string, labels prometheus.Labels, read func() float64) {
 	m.auto.NewGaugeFunc(prometheus.GaugeOpts{Namespace: namespace, Name: name, Help: help, ConstLabels: labels}, read)
+}
+
+func (m *Metrics) flag(name, help string, read func() bool) {
+	m.gauge(name, help, nil, func() float64 {
+		if read() {
+			return 1
+		}
+		return 0
+	})
 }
 
 func (m *Metrics) counter(name, help string, labels prometheus.Labels, read func() uint64) {

@@ -7,6 +7,7 @@ const markup = ['innerHTML', 'outerHTML', 'insertAdjacentHTML'].map((property) =
 }));
 
 export default [
+  { ignores: ['types'] },
   js.configs.recommended,
   {
     languageOptions: { globals: globals['shared-node-browser'] },

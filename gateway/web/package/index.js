@@ -1,0 +1,5 @@
+// What the npm package exports: the protocol, which needs no page.
+export { Connection, Refusal } from '../static/protocol/connection.js';
+export { PRECISION, PROTOCOL, quantize } from '../static/protocol/codec.js';
+export * from '../static/protocol/messages.js';
+export * from '../static/protocol/view.js';
