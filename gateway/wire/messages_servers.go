@@ -53,6 +53,21 @@ type ServerChangeAuth struct {
 	Codes     [4]uint32 `json:"codes"`
 }
 
+// Moved says why the realm is moving the character, which did not ask for it. [EnterWorld] or [ServerChange] follows.
+type Moved struct {
+	Reason string `json:"reason"`
+}
+
+// Elsewhere names another node to log in on, because this one is draining. It comes before the
+// refusal of a login, or before [Closed]. The addresses are as in [ServerChange].
+type Elsewhere struct {
+	Address    string `json:"address"`
+	TCPAddress string `json:"tcp_address"`
+}
+
+// ErrDraining refuses a login on a node that is about to stop.
+var ErrDraining = Refusal("draining", "This server is closing for maintenance. Log in on another.")
+
 // Why a move to another server does not begin.
 var (
 	ErrTargetOffline = Refusal("target_offline", "That server is offline.")
@@ -67,5 +82,7 @@ func (ServerList) Spec() Spec       { return Spec{Op: 0x0041} }
 func (LoginQueue) Spec() Spec       { return Spec{Op: 0x0042} }
 func (LeaveQueue) Spec() Spec       { return Spec{Op: 0x0043, Tag: Realm, States: Lobby} }
 func (SwitchServer) Spec() Spec     { return Spec{Op: 0x0044, Tag: World, Rate: 1} }
+func (Moved) Spec() Spec            { return Spec{Op: 0x0045} }
+func (Elsewhere) Spec() Spec        { return Spec{Op: 0x0046} }
 func (ServerChange) Spec() Spec     { return Spec{Op: 0xB100} }
 func (ServerChangeAuth) Spec() Spec { return Spec{Op: 0xB101, Tag: Account, States: Greeted, Rate: 1} }

@@ -63,6 +63,7 @@ type Core struct {
 	byKey     map[instanceKey]*hosted
 	opening   map[instanceKey][]func() // what waits for a private map's record to be claimed
 	lastMap   ecs.MapID
+	ushers    ushers
 	stopped   func() // set once shutdown has begun
 	farewells []func(character string, who ecs.Identity) save.Parcel
 
@@ -99,6 +100,7 @@ func New(r *realm.Realm, nodes *cluster.Cluster) *Core {
 		realm.Receive(c.mod, c.arrived)
 		realm.Receive(c.mod, c.returned)
 		realm.Receive(c.mod, c.seatWanted)
+		c.installMoves()
 		realm.Receive(c.mod, c.mapStopped)
 		realm.Receive(c.mod, c.tellMap)
 		realm.Receive(c.mod, func(realm.RollCall) {

@@ -38,25 +38,33 @@ func (c *Core) seatWanted(m positions.SeatWanted) {
 	if v == nil {
 		return
 	}
-	from, answer := v.on, positions.SeatAnswer{SeatWanted: m}
-	if c.mod.Saves.Away() {
-		answer.Refusal = wire.ErrStoreAway
-		from.Tell(v.character, answer)
-		return
-	}
 	var options []destination
 	for _, server := range m.Servers {
 		options = append(options, destination{Spot: m.To, Server: server, Key: m.Key})
 	}
-	c.firstSeat(v, options, 0, func(_ int, s seat, err error) {
-		if from.residents[v.character] != v {
-			c.freeSeat(s.local)
-			return
-		}
-		c.keep(v, s)
-		v.request, answer.Server, answer.Instance, answer.Refusal = m.Request, s.Server, s.Instance, err
-		from.Tell(v.character, answer)
+	c.seek(v, options, func(_ destination, s seat, err error) {
+		v.request = m.Request
+		v.on.Tell(v.character, positions.SeatAnswer{SeatWanted: m, Server: s.Server, Instance: s.Instance, Refusal: err})
 	})
+}
+
+// seek keeps the first seat that it finds for a character on a map. Done is not called if the character has left by then.
+func (c *Core) seek(v *visit, options []destination, done func(destination, seat, error)) {
+	switch from := v.on; {
+	case c.mod.Saves.Away():
+		done(destination{}, seat{}, wire.ErrStoreAway)
+	case len(options) == 0:
+		done(destination{}, seat{}, positions.ErrNoSuchPlace)
+	default:
+		c.firstSeat(v, options, 0, func(i int, s seat, err error) {
+			if from.residents[v.character] != v {
+				c.freeSeat(s.local)
+				return
+			}
+			c.keep(v, s)
+			done(options[i], s, err)
+		})
+	}
 }
 
 func (c *Core) returned(m ecs.Returned) {
@@ -66,6 +74,10 @@ func (c *Core) returned(m ecs.Returned) {
 	}
 	delete(v.on.residents, v.character)
 	c.freeSeat(v.on)
+	if v.order != nil && v.order.seated && m.Cause == ecs.Moving {
+		c.endOrder(v, nil)
+	}
+	c.endOrder(v, wire.ErrNotNow)
 	if v.on, v.handle, v.patientUntil = nil, nil, c.mod.Now().Add(movePatience); v.arrived {
 		c.inWorld.Add(-1)
 	}

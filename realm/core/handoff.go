@@ -159,6 +159,7 @@ func (c *Core) handOff(v *visit, stored *ecs.Stored) {
 	}
 	v.on, v.next, v.arrived, v.chosen = h, seat{}, false, ""
 	h.residents[v.character] = v
+	c.usher(v)
 }
 
 // sendAway tells the client to go to another node, once the store shows the character at rest with that destination.

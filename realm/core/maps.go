@@ -28,6 +28,7 @@ type hosted struct {
 	residents map[string]*visit // those that it has been handed
 	closer    owner.TimerID
 	closing   bool
+	retirement
 }
 
 type instanceKey struct{ world, key string }

@@ -30,6 +30,9 @@ type destination struct {
 	// Queue says that a full server should queue the character instead of refusing it.
 	Queue bool
 	Hops  int
+	// Together is how many of the party are coming, and Optional has any refusal lead to the next destination.
+	Together int
+	Optional bool
 }
 
 // Urgent keeps a crowd at one gate from losing requests. Sessions bound their number.
@@ -48,7 +51,7 @@ func (c *Core) firstSeat(v *visit, options []destination, from int, done func(in
 	d := options[from]
 	d.Account, d.Character = v.account, v.character
 	c.reserve(d, v, func(s seat, err error) {
-		passable := d.Instance != "" || is(err, wire.ErrTargetOffline, wire.ErrTargetFull, wire.ErrTransfer, errFull) || from > 0
+		passable := d.Optional || d.Instance != "" || is(err, wire.ErrTargetOffline, wire.ErrTargetFull, wire.ErrTransfer, errFull) || from > 0
 		if err != nil && passable && from+1 < len(options) && !errors.Is(err, errQueue) {
 			c.firstSeat(v, options, from+1, done)
 		} else {
@@ -114,7 +117,7 @@ func (c *Core) admits(world *configs.World) error {
 
 func (c *Core) sitOnCopy(world *configs.World, on *server, d destination, v *visit) (seat, error) {
 	err := on.admits(d, v)
-	h := c.copyFor(world, on, d.Key)
+	h := c.copyFor(world, on, d)
 	if err == nil && h == nil {
 		h, err = c.open(world, on, "")
 	}
@@ -127,6 +130,9 @@ func (c *Core) sitOnCopy(world *configs.World, on *server, d destination, v *vis
 func (c *Core) sit(h *hosted, d destination, v *visit) (seat, error) {
 	if err := h.server.admits(d, v); err != nil {
 		return seat{}, err
+	}
+	if h.evacuating {
+		return seat{}, errClosing
 	}
 	if h.seats >= h.World.MaxPlayers {
 		return seat{}, errFull
@@ -145,6 +151,7 @@ func (c *Core) freeSeat(h *hosted) {
 	if h.seats--; h.seats == 0 && !h.closing && (h.Instance != "" || h.Copy > h.World.Prewarm) {
 		h.closer = c.mod.After(h.World.CloseAfter.Duration, func() { c.close(h) })
 	}
+	c.closeIfSpent(h)
 }
 
 // openPrivate claims the record that says which node has a key's map. If another does, the seat is sought there.

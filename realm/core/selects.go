@@ -26,6 +26,7 @@ type visit struct {
 	handle       *save.Handle
 	on           *hosted // the map that has it
 	next         seat
+	order        *order
 	patientUntil owner.Time // while it is between two maps
 	arrived      bool       // on the map that has it
 	announced    bool       // other modules know that it is in the world

@@ -30,6 +30,7 @@ func (Leave) Urgent() {}
 
 type ticket struct {
 	account  string
+	party    string
 	auth     wire.ServerChangeAuth
 	seat     *hosted // nil for a character that comes to queue
 	expiry   owner.TimerID
@@ -48,9 +49,12 @@ func (c *Core) grant(d destination, reply func(seat, error)) {
 			return
 		}
 		c.dropTicket(d.Character)
-		t := &ticket{account: d.Account, auth: wire.ServerChangeAuth{Server: s.Server, Character: d.Character}, seat: s.local}
+		t := &ticket{account: d.Account, party: d.Key, auth: wire.ServerChangeAuth{Server: s.Server, Character: d.Character}, seat: s.local}
 		_ = binary.Read(c.mod.Random, binary.LittleEndian, &t.auth.Codes) // the source cannot fail
 		t.expiry, c.tickets[d.Character] = c.mod.After(ticketLife, func() { c.dropTicket(d.Character) }), t
+		if d.Key != "" {
+			c.ushers.partyTicket[d.Key] = t
+		}
 		at, _ := c.cluster.Server(s.Server)
 		reply(seat{Server: s.Server, Instance: s.Instance, Change: &wire.ServerChange{
 			Address: at.Address, TCPAddress: at.TCPAddress, Server: s.Server, Character: d.Character, Codes: t.auth.Codes,
@@ -67,7 +71,9 @@ func (c *Core) takeTicket(character string) *hosted {
 		return nil
 	}
 	c.mod.Cancel(t.expiry)
-	delete(c.tickets, character)
+	if delete(c.tickets, character); c.ushers.partyTicket[t.party] == t {
+		delete(c.ushers.partyTicket, t.party)
+	}
 	return t.seat
 }
 

@@ -86,6 +86,9 @@ func installMap(r *ecs.Rules) {
 	ecs.Handle(r, s.cancel)
 	s.installExchange(r)
 
+	ecs.NewHook[positions.Engaged](r).Add(func(m *ecs.Map, e *positions.Engaged) {
+		e.Busy = e.Busy || s.floor.Of(m).deals[e.Player] != nil
+	})
 	r.OnLeave("trade", func(m *ecs.Map, p *ecs.Player) {
 		s.interrupt(m, p.Entity, gone)
 		delete(s.floor.Of(m).deals, p.Entity)

@@ -56,6 +56,7 @@ func (s *Combat) installPlayers(r *ecs.Rules) {
 		return err
 	})
 	ecs.NewHook[positions.Departure](r).Add(s.detain)
+	ecs.NewHook[positions.Engaged](r).Add(func(m *ecs.Map, e *positions.Engaged) { e.Busy = e.Busy || s.InCombat(m, e.Player) })
 }
 
 // detain keeps the dead where they fell, and those in a fight from leaving it but on foot.

@@ -46,6 +46,11 @@ type SeatAnswer struct {
 	SeatWanted
 	Server, Instance string
 	Refusal          error
+	// Ordered says that it answers [SeatOrdered], and Reason is then what the player is told.
+	Ordered bool
+	Reason  string
+	// InPlace keeps the position that the character has by now.
+	InPlace bool
 }
 
 // Urgent puts the message on the lane that is never full.
@@ -74,6 +79,7 @@ func (s *Positions) installTravel(r *ecs.Rules) {
 	})
 	ecs.Handle(r, s.switchServer)
 	ecs.Receive(r, s.depart)
+	s.installOrders(r)
 }
 
 func (s *Positions) stepOnGate(m *ecs.Map, p *ecs.Player, v *mover, at terrain.Point) error {
@@ -113,7 +119,7 @@ func (s *Positions) switchServer(m *ecs.Map, p *ecs.Player, request *wire.Switch
 	case request.Server == m.Server:
 		return errSameServer
 	}
-	return s.setOut(m, p, SpotAt(m.World.Name, s.Position.Get(m, p.Entity).Point), request.Server, request.Spec().Op)
+	return s.setOut(m, p, s.spotOf(m, p), request.Server, request.Spec().Op)
 }
 
 // setOut begins every journey. Server is empty unless the player has chosen one.
@@ -143,15 +149,23 @@ func (s *Positions) setOut(m *ecs.Map, p *ecs.Player, to Spot, server string, re
 func (s *Positions) depart(m *ecs.Map, p *ecs.Player, answer SeatAnswer) {
 	v := s.mover.Get(m, p.Entity)
 	if v.travelling = false; answer.Refusal != nil {
-		p.Session.Refuse(answer.Request, answer.Refusal)
+		if !answer.Ordered {
+			p.Session.Refuse(answer.Request, answer.Refusal)
+		}
 		return
 	}
 	if p.Leaving() {
 		return
 	}
+	if answer.InPlace {
+		answer.To = s.spotOf(m, p)
+	}
+	if answer.Ordered {
+		p.Send(wire.Moved{Reason: answer.Reason})
+	}
 	place := s.Place.Of(p.Stored)
 	if m.World.IsHome() && !m.Config().World(answer.To.World).IsHome() {
-		place.Origin = Origin{SpotAt(m.World.Name, s.Position.Get(m, p.Entity).Point), m.Server}
+		place.Origin = Origin{s.spotOf(m, p), m.Server}
 	}
 	place.Spot, place.Server, place.Instance, place.Zone, v.departed = answer.To, answer.Server, answer.Instance, 0, true
 	p.HandBack(ecs.Moving)

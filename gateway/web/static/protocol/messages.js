@@ -40,6 +40,8 @@
 /** @typedef {{server: string, place: number, length: number}} LoginQueue */
 /** @typedef {{}} LeaveQueue */
 /** @typedef {{server: string}} SwitchServer */
+/** @typedef {{reason: string}} Moved */
+/** @typedef {{address: string, tcp_address: string}} Elsewhere */
 /** @typedef {{zone: number}} WorldReady */
 /** @typedef {{entity: number, attack: boolean}} Target */
 /** @typedef {{ability: number, target: number}} Cast */
@@ -268,6 +270,8 @@ export const OP = {
   LoginQueue: 0x0042,
   LeaveQueue: 0x0043,
   SwitchServer: 0x0044,
+  Moved: 0x0045,
+  Elsewhere: 0x0046,
   WorldReady: 0x00f2,
   Target: 0x0100,
   Cast: 0x0101,
