@@ -40,6 +40,9 @@ func (m *Map) run(at site, culprit *Player, rule func()) bool {
 }
 
 func (m *Map) label(at site) {
+	if m.watch != nil {
+		m.chargeRule()
+	}
 	m.site = at
 	pprof.SetGoroutineLabels(m.tools.labels[at])
 }

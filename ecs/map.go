@@ -145,6 +145,8 @@ type Map struct {
 	ticks                       uint64
 	parked, awake, unreplicated bool
 	report                      TickReport
+	gauges                      gauges
+	watch                       *watch
 }
 
 // Open starts a map.

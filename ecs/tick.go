@@ -26,6 +26,7 @@ type TickReport struct {
 // Step runs one tick. The scheduler calls it.
 func (m *Map) Step(now owner.Time) (next owner.Time) {
 	m.site = 0
+	m.beginFigures(now)
 	pprof.SetGoroutineLabels(m.tools.labels[0])
 	if fault := owner.Try(func() { m.tick(now) }); fault != nil {
 		m.recover(fault, nil)
@@ -37,7 +38,7 @@ func (m *Map) Step(now owner.Time) (next owner.Time) {
 		m.close()
 		return owner.Never
 	}
-	return m.nextDeadline()
+	return m.endFigures(m.nextDeadline())
 }
 
 func (m *Map) tick(start owner.Time) {

@@ -26,7 +26,7 @@ func Try(work func()) (fault *Fault) {
 
 // Log writes the fault with its stack. In names what was running.
 func (f *Fault) Log(log *slog.Logger, in string) {
-	log.Error("recovered a panic", "in", in, "panic", fmt.Sprint(f.Value), "stack", f.Stack)
+	log.Error(recovered, "in", in, "panic", fmt.Sprint(f.Value), "stack", f.Stack)
 }
 
 // FaultLimit tells a rare fault from repeated ones.

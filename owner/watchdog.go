@@ -95,11 +95,11 @@ func (d *Watchdog) report(now Time, s stall) {
 	facts := []any{"owner", s.task.name, "for", s.lasted, "stack", stackOf(s.goroutine)}
 	if !s.giveUp {
 		d.stalls++
-		d.Log.Warn("an owner has stalled", facts...)
+		d.Log.Warn(stalled, facts...)
 		return
 	}
 	d.gaveUp++
-	d.Log.Error("giving up a stalled owner", facts...)
+	d.Log.Error(givingUp, facts...)
 	d.giveUps.Max, d.giveUps.Window = maxGiveUps, giveUpWindow
 	if d.giveUps.Count(now) {
 		d.sickUntil = now.Add(giveUpWindow)

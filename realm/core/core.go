@@ -114,6 +114,7 @@ func New(r *realm.Realm, nodes *cluster.Cluster) *Core {
 			}
 		})
 		realm.Answer(c.mod, c.erase)
+		realm.Answer(c.mod, c.listMaps)
 		return c
 	})
 }

@@ -1,0 +1,128 @@
+package owner
+
+import (
+	"context"
+	"log/slog"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+)
+
+const (
+	// MaxIncidents is how many different faults and stalls a node remembers.
+	MaxIncidents = 100
+	maxFactBytes = 1 << 10
+	maxStack     = 16 << 10
+)
+
+// What is logged with a stack.
+const (
+	recovered = "recovered a panic"
+	stalled   = "an owner has stalled"
+	givingUp  = "giving up a stalled owner"
+)
+
+var incidentKinds = map[string]string{recovered: "fault", stalled: "stall", givingUp: "given up"}
+
+// Incident is a recovered panic or a stall, or several that were alike. Its facts are those of the latest.
+type Incident struct {
+	Kind  string    `json:"kind"` // "fault", "stall" or "given up"
+	First time.Time `json:"first"`
+	Last  time.Time `json:"last"`
+	Count int       `json:"count"`
+	// In names the rule or module that panicked, or the owner that stalled.
+	In    string `json:"in"`
+	World string `json:"world,omitempty"`
+	Map   string `json:"map,omitempty"`
+	// Detail is the value of the panic, or how long the stall had lasted.
+	Detail string `json:"detail"`
+	Stack  string `json:"stack"`
+}
+
+// Incidents remembers the latest of them. The zero value is ready, and it is safe on any goroutine.
+type Incidents struct {
+	mu     sync.Mutex
+	recent []Incident // oldest first
+}
+
+// Tap returns a logger that writes to log, and through which faults and stalls are remembered whatever log's level.
+func (l *Incidents) Tap(log *slog.Logger) *slog.Logger {
+	return slog.New(slog.NewMultiHandler(log.Handler(), &tap{into: l}))
+}
+
+// Recent lists the incidents, newest first.
+func (l *Incidents) Recent() []Incident {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	list := slices.Clone(l.recent)
+	slices.Reverse(list)
+	return list
+}
+
+// add folds a repeat into its forerunner, so that one rule that keeps failing cannot push out the rest.
+func (l *Incidents) add(in Incident) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	i := slices.IndexFunc(l.recent, func(old Incident) bool {
+		return old.Kind == in.Kind && old.In == in.In && old.World == in.World && (old.Detail == in.Detail || in.Kind != "fault")
+	})
+	if i >= 0 {
+		in.First, in.Count = l.recent[i].First, l.recent[i].Count+1
+		l.recent = slices.Delete(l.recent, i, i+1)
+	} else if len(l.recent) == MaxIncidents {
+		l.recent = slices.Delete(l.recent, 0, 1)
+	}
+	l.recent = append(l.recent, in)
+}
+
+// tap is a log handler, because the logger is what reaches every place that recovers, and knows its map.
+type tap struct {
+	into  *Incidents
+	attrs []slog.Attr
+}
+
+func (t *tap) Enabled(_ context.Context, level slog.Level) bool { return level >= slog.LevelWarn }
+func (t *tap) WithGroup(string) slog.Handler                    { return t }
+
+func (t *tap) WithAttrs(attrs []slog.Attr) slog.Handler {
+	return &tap{t.into, slices.Concat(t.attrs, attrs)}
+}
+
+func (t *tap) Handle(_ context.Context, record slog.Record) error {
+	in := Incident{Kind: incidentKinds[record.Message], First: record.Time, Last: record.Time, Count: 1}
+	if in.Kind == "" {
+		return nil
+	}
+	note := func(attr slog.Attr) bool {
+		switch attr.Key {
+		case "in", "owner":
+			in.In = cut(attr.Value, maxFactBytes)
+		case "panic":
+			in.Detail = cut(attr.Value, maxFactBytes)
+		case "for":
+			in.Detail = "stuck for " + attr.Value.Duration().Round(time.Millisecond).String()
+		case "world":
+			in.World = attr.Value.String()
+		case "map":
+			in.Map = attr.Value.String()
+		case "stack":
+			in.Stack = cut(attr.Value, maxStack)
+		}
+		return true
+	}
+	for _, attr := range t.attrs {
+		note(attr)
+	}
+	record.Attrs(note)
+	t.into.add(in)
+	return nil
+}
+
+func cut(value slog.Value, limit int) string {
+	text := value.String()
+	if len(text) <= limit {
+		return text
+	}
+	return strings.ToValidUTF8(text[:limit], "") + "…"
+}
