@@ -15,9 +15,14 @@ import (
 	"github.com/tickhold/tickhold/internal/certs"
 )
 
-// CheckListeners reads the certificate, and refuses a game listener that would
+// CheckListeners reads the certificate, and refuses a listener that would
 // expose plaintext by accident. It adds to the node's Warnings. [Node.Start] calls it.
 func (n *Node) CheckListeners() (err error) {
+	n.live.opsTLS, err = n.checkOpsListener()
+	return errors.Join(n.checkGameListeners(), err)
+}
+
+func (n *Node) checkGameListeners() (err error) {
 	on := &n.config.Gateway
 	switch {
 	case on.HasTLS():

@@ -13,12 +13,17 @@ import (
 	"github.com/tickhold/tickhold/ecs"
 	"github.com/tickhold/tickhold/gateway/client"
 	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/internal/admintest"
 	"github.com/tickhold/tickhold/internal/livetest"
 )
 
 func get(t *testing.T, node *tickhold.Node, path string) (int, string) {
 	t.Helper()
-	response, err := http.Get("http://" + node.OpsAddr() + path)
+	request, _ := http.NewRequest(http.MethodGet, node.OpsURL()+path, nil)
+	if strings.HasPrefix(path, "/debug/") {
+		request.Header.Set("Authorization", "Bearer "+admintest.Client(t, node).Token)
+	}
+	response, err := http.DefaultClient.Do(request)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"net"
@@ -34,6 +35,7 @@ type live struct {
 	saving, linking *owner.Scheduler
 	sockets         *sockets.Server
 	ops             *ops.Server
+	opsTLS          *tls.Config
 	serving         atomic.Bool
 	stop            func() error
 }
@@ -191,8 +193,7 @@ func (n *Node) listen(metrics *ops.Metrics) (err error) {
 		Gateway: &n.gateway.Stats, Saves: n.saves, Realm: n.realm, Watchdog: n.live.watchdog,
 		Sessions: n.accounts.Sessions, Maps: n.core.Counts, Servers: n.cluster.Own, Store: n.live.store,
 	})
-	n.live.ops, err = ops.Listen(n.config.Ops.Listen, metrics, ops.Probes{Healthy: n.live.watchdog.Health, Ready: n.ready}, n.log)
-	return err
+	return n.listenOps(metrics)
 }
 
 func (n *Node) ready() error {

@@ -17,6 +17,7 @@ import (
 	"github.com/tickhold/tickhold/gateway"
 	"github.com/tickhold/tickhold/gateway/web"
 	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/ops/admin"
 	"github.com/tickhold/tickhold/realm"
 	"github.com/tickhold/tickhold/realm/account"
 	"github.com/tickhold/tickhold/realm/cluster"
@@ -46,6 +47,7 @@ type Node struct {
 	evicted  chan error
 	core     *core.Core
 	accounts *account.Accounts
+	admin    *admin.API
 	gateway  *gateway.Gateway
 	web      web.Overlay
 	saves    *save.Queue
@@ -72,6 +74,7 @@ func New(config *configs.Config, options Options) (*Node, error) {
 	// Modules stop in this order, and maps must stop first.
 	always := Feature{Name: "core", Realm: func(r *realm.Realm) { n.core, n.accounts = core.New(r, n.cluster), account.Install(r) }}
 	append(Features{always}, options.Features...).installAll(n.realm)
+	n.installAdmin()
 	if n.web, err = web.ReadOverlay(options.Web); err != nil {
 		config.Fault(err)
 	}

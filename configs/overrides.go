@@ -21,7 +21,7 @@ func newOverrides(source Source) *overrides {
 		return &node{value: text(value), from: &origin{name: name, folder: location{fsys: source.FS, path: "."}}}
 	}
 	for name, value := range source.Env {
-		reserved := strings.HasPrefix(name, variablePrefix+"TEST_") || name == variablePrefix+"PEERS"
+		reserved := strings.HasPrefix(name, variablePrefix+"TEST_") || strings.HasPrefix(name, variablePrefix+"ADMIN_") || name == variablePrefix+"PEERS"
 		if strings.HasPrefix(name, variablePrefix) && !reserved {
 			o.variables[name] = given("variable "+name, value)
 		}

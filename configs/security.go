@@ -34,6 +34,8 @@ func (c *Config) placeKeyFiles() {
 	}
 	place("gateway.tls_cert", &c.Gateway.TLSCert)
 	place("gateway.tls_key", &c.Gateway.TLSKey)
+	place("ops.tls_cert", &c.Ops.TLSCert)
+	place("ops.tls_key", &c.Ops.TLSKey)
 	for i := range c.Accounts.JWTKeys {
 		place("accounts.jwt_keys."+strconv.Itoa(i), &c.Accounts.JWTKeys[i])
 	}
@@ -43,6 +45,8 @@ func (k checker) transport() {
 	g := &k.cfg.Gateway
 	k.needs("gateway.tls_cert", g.TLSCert != "", "gateway.tls_key", g.TLSKey != "")
 	k.needs("gateway.tls_key", g.TLSKey != "", "gateway.tls_cert", g.TLSCert != "")
+	k.needs("ops.tls_cert", k.cfg.Ops.TLSCert != "", "ops.tls_key", k.cfg.Ops.TLSKey != "")
+	k.needs("ops.tls_key", k.cfg.Ops.TLSKey != "", "ops.tls_cert", k.cfg.Ops.TLSCert != "")
 	k.needs("gateway.proxy_protocol", g.ProxyProtocol, "gateway.trusted_proxies", len(g.TrustedProxies) > 0)
 	k.needs("gateway.tcp_proxy_protocol", g.TCPProxyProtocol, "gateway.trusted_proxies", len(g.TrustedProxies) > 0)
 	for i, network := range g.TrustedProxies {

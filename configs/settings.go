@@ -117,8 +117,12 @@ type Store struct {
 
 // Ops sets the operator's port and the log.
 type Ops struct {
-	Listen           string `toml:"listen" default:"127.0.0.1:7490"` // empty: off
-	ExactAllocations bool   `toml:"exact_allocations" default:"false"`
-	LogLevel         string `toml:"log_level" default:"info" oneof:"debug info warn error"`
-	LogFormat        string `toml:"log_format" default:"text" oneof:"text json"`
+	Listen           string   `toml:"listen" default:"127.0.0.1:7490"` // empty: off
+	TLSCert          string   `toml:"tls_cert"`                        // PEM file; empty: no TLS
+	TLSKey           string   `toml:"tls_key" secret:"true"`           // PEM file
+	Plaintext        bool     `toml:"plaintext" default:"false"`       // other machines may connect with no TLS
+	Hosts            []string `toml:"hosts"`                           // names that a plaintext port answers to
+	ExactAllocations bool     `toml:"exact_allocations" default:"false"`
+	LogLevel         string   `toml:"log_level" default:"info" oneof:"debug info warn error"`
+	LogFormat        string   `toml:"log_format" default:"text" oneof:"text json"`
 }

@@ -38,6 +38,7 @@ type commands struct {
 	Version kong.VersionFlag `help:"Print the version."`
 
 	Serve  serveCmd   `cmd:"" help:"Run a node until SIGINT or SIGTERM."`
+	Admin  adminCmd   `cmd:"" help:"Look at a running realm, or change it."`
 	Check  checkCmd   `cmd:"" help:"Check a config and its content."`
 	Init   initCmd    `cmd:"" help:"Write a starter game, as a Go module."`
 	Audit  auditCmd   `cmd:"" help:"Check that a stopped realm has neither gained nor lost value."`
@@ -69,7 +70,7 @@ func Run(ctx context.Context, game Game, args []string, stdout, stderr io.Writer
 			panic(value)
 		}
 	}()
-	parser := kong.Must(&commands{},
+	parser := kong.Must(&commands{Admin: newAdminCmd()},
 		kong.Name(cmp.Or(game.Name, "tickhold")), kong.Description("A server for persistent multiplayer worlds."),
 		kong.Writers(stdout, stderr), kong.Exit(func(code int) { panic(exit(code)) }), kong.ShortUsageOnError(),
 		kong.Vars{"version": cmp.Or(game.Name, "tickhold") + " " + version.Read().String()}, kong.Bind(&game), kong.BindTo(ctx, (*context.Context)(nil)))

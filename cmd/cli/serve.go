@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
-	"net"
 
 	"github.com/alecthomas/kong"
 
@@ -83,17 +82,9 @@ func announce(to io.Writer, realm string, node *tickhold.Node) {
 	if addr := node.TCPURL(); addr != "" {
 		_, _ = fmt.Fprintf(to, "TCP clients at %s\n", addr)
 	}
-	if addr := node.OpsAddr(); addr != "" {
-		_, _ = fmt.Fprintf(to, "Metrics at http://%s/metrics\n", reachable(addr))
+	if url := node.OpsURL(); url != "" {
+		_, _ = fmt.Fprintf(to, "Metrics at %s/metrics\n", url)
 	}
-}
-
-// reachable turns an address that listens on every interface into one that this machine can dial.
-func reachable(addr string) string {
-	if host, port, _ := net.SplitHostPort(addr); net.ParseIP(host).IsUnspecified() {
-		return net.JoinHostPort("127.0.0.1", port)
-	}
-	return addr
 }
 
 func newLog(settings configs.Ops, to io.Writer) *slog.Logger {

@@ -4,10 +4,13 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/tickhold/tickhold/ops/admin"
 )
 
 type transcript struct {
@@ -33,7 +36,18 @@ var operator = &http.Client{Timeout: time.Minute, Transport: &http.Transport{Dis
 
 // Get fetches a path from the operator's port. Any status but 200 is an error.
 func (s *Server) Get(path string) (string, error) {
-	reply, err := operator.Get("http://" + s.OpsAddr + path)
+	request, err := http.NewRequest(http.MethodGet, "http://"+s.OpsAddr+path, nil)
+	if err != nil {
+		return "", err
+	}
+	if strings.HasPrefix(path, "/debug/") {
+		token, err := admin.ReadToken(filepath.Join(s.Data, admin.TokenFile))
+		if err != nil {
+			return "", err
+		}
+		request.Header.Set("Authorization", "Bearer "+token)
+	}
+	reply, err := operator.Do(request)
 	if err != nil {
 		return "", err
 	}

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"sync"
 	"syscall"
 	"testing"
@@ -55,6 +56,8 @@ func build(into, from, pkg string) (Binary, error) {
 // Server is a running "tickhold serve".
 type Server struct {
 	Addr, OpsAddr string
+	// Data is the folder that --data names, or else the default one.
+	Data string
 
 	t    testing.TB
 	cmd  *exec.Cmd
@@ -88,6 +91,12 @@ func (b Binary) ServeWith(t testing.TB, folder string, variables []string, args 
 		_, _ = io.Copy(io.Discard, stdout)
 		return cmd.Wait()
 	})}
+	if s.Data = "tickhold-data"; slices.Contains(args, "--data") {
+		s.Data = args[slices.Index(args, "--data")+1]
+	}
+	if !filepath.IsAbs(s.Data) {
+		s.Data = filepath.Join(folder, s.Data)
+	}
 	t.Cleanup(s.Kill)
 	for lines := bufio.NewScanner(stdout); s.OpsAddr == ""; {
 		if !lines.Scan() {

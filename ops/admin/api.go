@@ -1,0 +1,233 @@
+package admin
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net/http"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/tickhold/tickhold/owner"
+	"github.com/tickhold/tickhold/realm"
+	"github.com/tickhold/tickhold/realm/cluster"
+)
+
+const (
+	maxBody     = 64 << 10
+	maxRunning  = 256 // commands at once
+	bodyTimeout = 10 * time.Second
+)
+
+// API is one node's commands.
+type API struct {
+	// Module runs on every node, under the name "admin".
+	Module  *realm.Module
+	Cluster *cluster.Cluster
+
+	log     *slog.Logger
+	mux     *http.ServeMux
+	served  map[string]served
+	running chan struct{}
+	keys    keyring
+	posted  posting
+	open    context.Context
+	close   context.CancelCauseFunc
+}
+
+type served struct {
+	Declared
+	timeout time.Duration
+	run     func(*Call, any) (Result, error)
+}
+
+// New adds the admin module to a realm that is being built, and installs the [Commands].
+func New(r *realm.Realm, nodes *cluster.Cluster, log *slog.Logger) *API {
+	api := &API{
+		Module: r.NodeModule("admin"), Cluster: nodes,
+		log: log, mux: http.NewServeMux(), served: map[string]served{}, running: make(chan struct{}, maxRunning),
+	}
+	api.open, api.close = context.WithCancelCause(context.Background())
+	api.mux.HandleFunc("/api/{command}", api.serveCommand)
+	api.mux.HandleFunc("GET "+proofPath, api.prove)
+	for _, command := range Commands {
+		command.install(api)
+	}
+	return api
+}
+
+// Public mounts a handler that needs no token, under a pattern of [http.ServeMux].
+// The root is "/" with no method, since "GET /" would conflict with the commands.
+func (api *API) Public(pattern string, handler http.Handler) { api.mux.Handle(pattern, handler) }
+
+// Guarded mounts a handler that needs a token which allows name. It answers errors with [WriteError].
+// The call's context has no time-out: it ends with the request, or when the node stops.
+func (api *API) Guarded(name, pattern string, handle func(*Call, http.ResponseWriter, *http.Request)) {
+	api.keys.guarded = append(api.keys.guarded, name)
+	api.mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
+		caller, err := api.keys.identify(r)
+		if err == nil {
+			err = caller.may(name)
+		}
+		if err != nil {
+			WriteError(w, err)
+			return
+		}
+		ctx, cancel := context.WithCancel(r.Context())
+		defer cancel()
+		defer context.AfterFunc(api.open, cancel)()
+		handle(&Call{ctx, api, caller}, w, r.WithContext(ctx))
+	})
+}
+
+// ServeHTTP serves the commands and whatever is mounted, to no page but the port's own.
+func (api *API) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	header := w.Header()
+	header.Set("Content-Security-Policy", "default-src 'self'; img-src 'self' data: blob:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'")
+	header.Set("X-Frame-Options", "DENY")
+	header.Set("X-Content-Type-Options", "nosniff")
+	header.Set("Cross-Origin-Resource-Policy", "same-origin")
+	header.Set("Cross-Origin-Opener-Policy", "same-origin")
+	header.Set("Referrer-Policy", "same-origin")
+	header.Set("Cache-Control", "no-store")
+	if new(http.CrossOriginProtection).Check(r) != nil {
+		WriteError(w, refusal(http.StatusForbidden, "cross_origin", "another site's page may not call this API"))
+		return
+	}
+	api.mux.ServeHTTP(w, r)
+}
+
+func (api *API) serveCommand(w http.ResponseWriter, r *http.Request) {
+	result, err := api.answer(w, r)
+	if err != nil {
+		WriteError(w, err)
+		return
+	}
+	writeJSON(w, http.StatusOK, result)
+}
+
+func (api *API) answer(w http.ResponseWriter, r *http.Request) (result Result, err error) {
+	caller, err := api.keys.identify(r)
+	if err != nil {
+		return nil, err
+	}
+	command, known := api.served[r.PathValue("command")]
+	if !known {
+		return nil, refusal(http.StatusNotFound, "unknown_command", "this node has no command %.64q", r.PathValue("command"))
+	}
+	if r.Method != http.MethodPost {
+		w.Header().Set("Allow", http.MethodPost)
+		return nil, refusal(http.StatusMethodNotAllowed, "method", "a command is a POST")
+	}
+	info, request, parent := command.Info(), command.NewRequest(), r.Context()
+	entry := change{log: api.log, command: info.Name, caller: caller}
+	if info.Change {
+		parent = api.open
+		defer func() { entry.ended(result, err) }()
+	}
+	if err := caller.may(info.Name); err != nil {
+		return nil, err
+	}
+	if err := decode(w, r, request); err != nil {
+		return nil, err
+	}
+	select {
+	case api.running <- struct{}{}:
+		defer func() { <-api.running }()
+	default:
+		return nil, errBusy
+	}
+	if info.Change {
+		entry.begun(request)
+	}
+	ctx, cancel := context.WithTimeout(parent, command.timeout)
+	defer cancel()
+	if fault := owner.Try(func() { result, err = command.run(&Call{ctx, api, caller}, request) }); fault != nil {
+		fault.Log(api.log, "admin")
+		return nil, errors.New("the command met a fault in the server, which its log describes")
+	}
+	return result, err
+}
+
+func decode(w http.ResponseWriter, r *http.Request, request any) error {
+	control := http.NewResponseController(w)
+	_ = control.SetReadDeadline(time.Now().Add(bodyTimeout)) // every real connection has deadlines
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBody))
+	if _, large := errors.AsType[*http.MaxBytesError](err); large {
+		return refusal(http.StatusRequestEntityTooLarge, "too_large", "a request has at most %d bytes", maxBody)
+	} else if err != nil {
+		return Invalid("reading the request: %v", err)
+	}
+	_ = control.SetReadDeadline(time.Time{})
+	if body = bytes.TrimSpace(bytes.TrimPrefix(body, []byte("\uFEFF"))); len(body) == 0 {
+		return nil
+	}
+	if !utf8.Valid(body) || body[0] != '{' {
+		return Invalid("expected a JSON object in UTF-8")
+	}
+	decoder := json.NewDecoder(bytes.NewReader(body))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(request); err != nil {
+		return Invalid("%s", describeJSON(err))
+	}
+	if decoder.InputOffset() < int64(len(body)) {
+		return Invalid("there is more after the JSON object")
+	}
+	return checkRepeats(json.NewDecoder(bytes.NewReader(body)))
+}
+
+// describeJSON repeats no value, which could be a password.
+func describeJSON(err error) string {
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Sprintf("%s: expected %v", wrong.Field, wrong.Type)
+	}
+	if broken, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fmt.Sprintf("the JSON is broken at byte %d", broken.Offset)
+	}
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		return "the JSON is cut short"
+	}
+	return fmt.Sprintf("%.200s", strings.TrimPrefix(err.Error(), "json: "))
+}
+
+// checkRepeats reads one value that is known to be well formed. Package json would let the last of two like keys win.
+func checkRepeats(decoder *json.Decoder) error {
+	opening, _ := decoder.Token()
+	if _, nested := opening.(json.Delim); !nested {
+		return nil
+	}
+	for seen := map[string]bool{}; decoder.More(); {
+		if opening == json.Delim('{') {
+			token, _ := decoder.Token()
+			key := strings.ToLower(token.(string))
+			if seen[key] {
+				return Invalid("%.64q is given twice", key)
+			}
+			seen[key] = true
+		}
+		if err := checkRepeats(decoder); err != nil {
+			return err
+		}
+	}
+	_, err := decoder.Token()
+	return err
+}
+
+func writeJSON(w http.ResponseWriter, status int, value any) {
+	body, err := json.Marshal(value)
+	if err != nil {
+		WriteError(w, err)
+		return
+	}
+	if status == http.StatusUnauthorized {
+		w.Header().Set("WWW-Authenticate", "Bearer")
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_, _ = w.Write(append(body, '\n')) // the caller has gone
+}
