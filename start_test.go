@@ -15,6 +15,8 @@ func TestStartSaysWhatIsWrongWithANodesShareOfTheServers(t *testing.T) {
 	for _, c := range []struct{ server, more, refusal, warning string }{
 		{server: "isle", refusal: "3 servers prewarm 6 maps, but maps.max_open is 5"},
 		{server: "isle-1", more: "gateway.tcp_listen = ':0'\ngateway.plaintext = true", refusal: "listens on :0: set its tcp_address"},
+		{server: "isle-1", more: "gateway.tcp_listen = ':0'", refusal: "is open to other machines"},
+		{server: "isle-1", more: "gateway.trusted_proxies = ['10.0.0.0/8']", refusal: "around the proxy"},
 		{server: "isle-1", warning: "without store.redis no other node can join"},
 	} {
 		config, err := configs.Load(configs.Source{

@@ -111,7 +111,7 @@ func (n *Node) newGateway() (*gateway.Gateway, error) {
 		Settings: n.config.Gateway, Log: n.log, Table: rules.Table(), Inlets: n.realm.Inlets(), Parts: parts, Assets: assets,
 		Welcome: wire.Welcome{
 			Realm: n.config.Realm.Name, Servers: servers,
-			Guests: n.config.Accounts.Guests, Passwords: n.config.Accounts.Passwords,
+			Guests: n.config.Accounts.Guests, Passwords: n.config.Accounts.Passwords, Tokens: n.config.Accounts.TakesTokens(),
 		},
 		Serves:   n.cluster.Serves,
 		Detached: func(s *gateway.Session) { n.realm.Post(account.Detached{Session: s}) },

@@ -72,7 +72,7 @@ type Accounts struct {
 	MaxCharacters int      `toml:"max_characters" default:"8" min:"1" max:"64"`
 	HashWorkers   int      `toml:"hash_workers" default:"1" min:"1" max:"256"`
 	HashQueue     int      `toml:"hash_queue" default:"256" min:"1" max:"100000"`
-	JWTKeys       []string `toml:"jwt_keys"` // PEM files of public keys
+	JWTKeys       []string `toml:"jwt_keys" secret:"true"` // PEM files of public keys
 	JWTSecret     string   `toml:"jwt_secret" secret:"true"`
 	JWTIssuer     string   `toml:"jwt_issuer"`
 	JWTAudience   string   `toml:"jwt_audience"`

@@ -25,6 +25,11 @@ func (c *Client) PasswordLogin(ctx context.Context, name, password string) (wire
 	return Request[wire.LoggedIn](ctx, c, wire.PasswordLogin{Name: name, Password: password})
 }
 
+// TokenLogin logs in with a JWT from the studio's backend. A new subject makes a new account.
+func (c *Client) TokenLogin(ctx context.Context, token string) (wire.LoggedIn, error) {
+	return Request[wire.LoggedIn](ctx, c, wire.TokenLogin{Token: token})
+}
+
 // Register makes an account and logs in to it.
 func (c *Client) Register(ctx context.Context, name, password string) (wire.LoggedIn, error) {
 	return Request[wire.LoggedIn](ctx, c, wire.Register{Name: name, Password: password})

@@ -77,7 +77,7 @@ func Dial(ctx context.Context, address string, options Options) (*Client, error)
 	}
 	t, err := connect(ctx, u, &options)
 	if err != nil {
-		return nil, fmt.Errorf("connecting to %s: %w", u.Redacted(), err)
+		return nil, fmt.Errorf("connecting to %s: %w", shown(u), err)
 	}
 	c := &Client{address: u, options: options, transport: t, online: true}
 	c.life, c.end = context.WithCancelCause(context.Background())
@@ -89,7 +89,7 @@ func Dial(ctx context.Context, address string, options Options) (*Client, error)
 	c.reader.Go(func() { c.run(t) })
 	if _, err := Request[wire.Welcome](ctx, c, wire.Hello{Protocol: wire.Protocol}); err != nil {
 		c.Close()
-		return nil, fmt.Errorf("greeting %s: %w", u.Redacted(), err)
+		return nil, fmt.Errorf("greeting %s: %w", shown(u), err)
 	}
 	return c, nil
 }

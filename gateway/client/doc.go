@@ -5,7 +5,7 @@
 // a [wire.Closed]. After a dropped connection the client resumes by itself,
 // and it follows its character to another node.
 //
-//   - Log in with [Client.GuestLogin], [Client.PasswordLogin] or [Client.Register].
+//   - Log in with [Client.GuestLogin], [Client.PasswordLogin], [Client.TokenLogin] or [Client.Register].
 //   - Enter the world with [Client.Select] and [Client.Ready], and walk with [Client.Move].
 //   - Look around with [Client.Read] and [Client.Wait].
 //   - Use a game's own messages with [Request], [Subscribe] and [Client.Send],

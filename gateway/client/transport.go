@@ -46,6 +46,11 @@ func ParseAddress(address string) (*url.URL, error) {
 func isTCP(address *url.URL) bool       { return address.Scheme == "tcp" || address.Scheme == "tls" }
 func isEncrypted(address *url.URL) bool { return address.Scheme == "wss" || address.Scheme == "tls" }
 
+// shown leaves out the user and the query, where a proxy's credentials may be.
+func shown(address *url.URL) string {
+	return address.Scheme + "://" + address.Host + address.EscapedPath()
+}
+
 func connect(ctx context.Context, address *url.URL, options *Options) (*transport, error) {
 	if isTCP(address) {
 		dial := new(net.Dialer).DialContext

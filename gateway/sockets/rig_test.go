@@ -3,12 +3,14 @@ package sockets
 import (
 	"bufio"
 	"cmp"
+	"crypto/tls"
 	"errors"
 	"io"
 	"log/slog"
 	"net"
 	"net/http"
 	"net/url"
+	"strings"
 	"testing"
 	"time"
 
@@ -18,6 +20,8 @@ import (
 	"github.com/tickhold/tickhold/gateway"
 	"github.com/tickhold/tickhold/gateway/client"
 	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/internal/certs"
+	"github.com/tickhold/tickhold/internal/redistest"
 	"github.com/tickhold/tickhold/owner"
 )
 
@@ -30,6 +34,7 @@ type rig struct {
 	*Server
 	t        *testing.T
 	sessions chan *gateway.Session
+	trust    *tls.Config // nil without TLS
 }
 
 func must(t *testing.T, err error) {
@@ -38,6 +43,7 @@ func must(t *testing.T, err error) {
 	}
 }
 
+// newRig serves TLS in the subtests of [withAndWithoutTLS] that are named for it.
 func newRig(t *testing.T, change func(*configs.Gateway)) *rig {
 	r := &rig{t: t, sessions: make(chan *gateway.Session, 1000)}
 	settings, table := configs.Defaults().Gateway, &wire.Table{}
@@ -52,6 +58,14 @@ func newRig(t *testing.T, change func(*configs.Gateway)) *rig {
 		Inlets: map[wire.Opcode]gateway.Inlet{row.Op: r}, Detached: func(*gateway.Session) {},
 	})
 	must(t, err)
+	if strings.Contains(t.Name(), "/tls") {
+		pair := redistest.NewCertificate(t)
+		g.TLS, err = certs.Config(pair.File, pair.KeyFile, g.Log)
+		must(t, err)
+		r.trust, err = client.Trust(pair.File)
+		must(t, err)
+		r.trust.ServerName = "127.0.0.1"
+	}
 	r.Server, err = Listen(g, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "page") }))
 	must(t, err)
 	t.Cleanup(func() {
@@ -89,11 +103,20 @@ type raw struct {
 	webSocket bool
 }
 
-func (r *rig) connect(addr string) *raw {
+func (r *rig) connect(addr string) *raw { return r.over(r.socket(addr)) }
+
+func (r *rig) socket(addr string) net.Conn {
 	conn, err := net.Dial("tcp", addr)
 	must(r.t, err)
 	r.t.Cleanup(func() { _ = conn.Close() })
 	must(r.t, conn.SetDeadline(time.Now().Add(patience)))
+	return conn
+}
+
+func (r *rig) over(conn net.Conn) *raw {
+	if r.trust != nil {
+		conn = tls.Client(conn, r.trust)
+	}
 	c := &raw{t: r.t, conn: conn, in: bufio.NewReader(conn)}
 	c.State = client.NewState(func(data []byte) { c.write(c.wrap(data)) })
 	return c
@@ -181,6 +204,13 @@ func (c *raw) wantEnd(code string) {
 }
 
 func onBoth(t *testing.T, test func(t *testing.T, webSocket bool)) {
-	t.Run("websocket", func(t *testing.T) { test(t, true) })
-	t.Run("tcp", func(t *testing.T) { test(t, false) })
+	withAndWithoutTLS(t, func(t *testing.T) {
+		t.Run("websocket", func(t *testing.T) { test(t, true) })
+		t.Run("tcp", func(t *testing.T) { test(t, false) })
+	})
+}
+
+func withAndWithoutTLS(t *testing.T, test func(*testing.T)) {
+	t.Run("plain", test)
+	t.Run("tls", test)
 }

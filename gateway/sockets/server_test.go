@@ -61,33 +61,39 @@ func TestWhoMayUpgrade(t *testing.T) {
 }
 
 func TestFramesThatComeWithTheUpgradeCount(t *testing.T) {
-	r := newRig(t, nil)
-	c := r.connect(r.Addr())
-	greeting, _ := wire.Append(nil, hello)
-	early := masked(ws.OpBinary, true, greeting)
-	c.upgrade("/ws", "", "", early[:9])
-	c.write(early[9:])
-	c.until(func() bool { return c.Welcome.Protocol == wire.Protocol })
+	withAndWithoutTLS(t, func(t *testing.T) {
+		r := newRig(t, nil)
+		c := r.connect(r.Addr())
+		greeting, _ := wire.Append(nil, hello)
+		early := masked(ws.OpBinary, true, greeting)
+		c.upgrade("/ws", "", "", early[:9])
+		c.write(early[9:])
+		c.until(func() bool { return c.Welcome.Protocol == wire.Protocol })
+	})
 }
 
 func TestControlFramesAreAnswered(t *testing.T) {
-	c := newRig(t, nil).dial(true)
-	for _, op := range [][2]ws.OpCode{{ws.OpPing, ws.OpPong}, {ws.OpClose, ws.OpClose}} {
-		payload := ws.NewCloseFrameBody(ws.StatusNormalClosure, "")
-		c.write(masked(op[0], true, payload))
-		if frame, err := c.frame(); err != nil || frame.Header.OpCode != op[1] || string(frame.Payload) != string(payload) {
-			t.Fatalf("%v was answered with %+v, %v", op[0], frame, err)
+	withAndWithoutTLS(t, func(t *testing.T) {
+		c := newRig(t, nil).dial(true)
+		for _, op := range [][2]ws.OpCode{{ws.OpPing, ws.OpPong}, {ws.OpClose, ws.OpClose}} {
+			payload := ws.NewCloseFrameBody(ws.StatusNormalClosure, "")
+			c.write(masked(op[0], true, payload))
+			if frame, err := c.frame(); err != nil || frame.Header.OpCode != op[1] || string(frame.Payload) != string(payload) {
+				t.Fatalf("%v was answered with %+v, %v", op[0], frame, err)
+			}
 		}
-	}
-	c.wantEnd("")
+		c.wantEnd("")
+	})
 }
 
 func TestABadWebSocketFrameGetsAReason(t *testing.T) {
-	c := newRig(t, nil).dial(true)
-	c.write(masked(ws.OpText, true, []byte("hello")))
-	if c.wantEnd(wire.ClosedProtocol); !strings.Contains(c.Closed.Reason, "binary") {
-		t.Fatal(c.Closed.Reason)
-	}
+	withAndWithoutTLS(t, func(t *testing.T) {
+		c := newRig(t, nil).dial(true)
+		c.write(masked(ws.OpText, true, []byte("hello")))
+		if c.wantEnd(wire.ClosedProtocol); !strings.Contains(c.Closed.Reason, "binary") {
+			t.Fatal(c.Closed.Reason)
+		}
+	})
 }
 
 func TestTheReasonReachesAClientThatIsStillSending(t *testing.T) {
@@ -136,13 +142,15 @@ func TestTimeOuts(t *testing.T) {
 }
 
 func TestAPanicClosesOnlyItsConnection(t *testing.T) {
-	r := newRig(t, func(s *configs.Gateway) { s.Loops = 1 })
-	bystander, session := r.logIn(true)
-	c := r.dial(false)
-	must(t, errors.Join(c.Send(hello), c.Send(wire.GuestLogin{Device: "panic"})))
-	c.wantEnd("")
-	session.End(wire.ClosedQuit, "Bye.")
-	bystander.wantEnd(wire.ClosedQuit)
+	withAndWithoutTLS(t, func(t *testing.T) {
+		r := newRig(t, func(s *configs.Gateway) { s.Loops = 1 })
+		bystander, session := r.logIn(true)
+		c := r.dial(false)
+		must(t, errors.Join(c.Send(hello), c.Send(wire.GuestLogin{Device: "panic"})))
+		c.wantEnd("")
+		session.End(wire.ClosedQuit, "Bye.")
+		bystander.wantEnd(wire.ClosedQuit)
+	})
 }
 
 func TestAClientThatStopsReadingIsNoticed(t *testing.T) {
@@ -161,34 +169,36 @@ func TestAClientThatStopsReadingIsNoticed(t *testing.T) {
 }
 
 func TestConcurrentWritersLoseNothing(t *testing.T) {
-	const count = 2000
-	r := newRig(t, nil)
-	var writers sync.WaitGroup
-	defer writers.Wait()
-	var clients []*raw
-	for i := range 16 {
-		c, session := r.logIn(i%3 != 0)
-		clients = append(clients, c)
-		writers.Go(func() {
-			for n := range uint16(count) {
-				session.Write(wire.AppendFrame(nil, wire.FirstGameOpcode, binary.LittleEndian.AppendUint16([]byte{byte(i)}, n)))
-			}
-		})
-	}
-	for i, c := range clients {
-		if i%4 == 0 { // others go on while this one vanishes
-			must(t, c.conn.Close())
-			continue
+	withAndWithoutTLS(t, func(t *testing.T) {
+		const count = 2000
+		r := newRig(t, nil)
+		var writers sync.WaitGroup
+		defer writers.Wait()
+		var clients []*raw
+		for i := range 16 {
+			c, session := r.logIn(i%3 != 0)
+			clients = append(clients, c)
+			writers.Go(func() {
+				for n := range uint16(count) {
+					session.Write(wire.AppendFrame(nil, wire.FirstGameOpcode, binary.LittleEndian.AppendUint16([]byte{byte(i)}, n)))
+				}
+			})
 		}
-		next := uint16(0)
-		c.OnFrame = func(frame wire.Frame) {
-			if frame.Body[0] != byte(i) || binary.LittleEndian.Uint16(frame.Body[1:]) != next {
-				t.Fatalf("client %d got %v as frame %d", i, frame.Body, next)
+		for i, c := range clients {
+			if i%4 == 0 { // others go on while this one vanishes
+				must(t, c.conn.Close())
+				continue
 			}
-			next++
+			next := uint16(0)
+			c.OnFrame = func(frame wire.Frame) {
+				if frame.Body[0] != byte(i) || binary.LittleEndian.Uint16(frame.Body[1:]) != next {
+					t.Fatalf("client %d got %v as frame %d", i, frame.Body, next)
+				}
+				next++
+			}
+			c.until(func() bool { return next == count })
 		}
-		c.until(func() bool { return next == count })
-	}
+	})
 }
 
 // encore is a message whose encoding sends another, so that its loop always has more to flush.
@@ -222,17 +232,19 @@ func TestEndlessOutputDoesNotStarveInput(t *testing.T) {
 }
 
 func TestShutdown(t *testing.T) {
-	r := newRig(t, nil)
-	ended, session := r.logIn(true)
-	left, _ := r.logIn(false)
-	r.StopAccepting()
-	if _, err := r.web.Accept(); !errors.Is(err, net.ErrClosed) {
-		t.Fatal("the listener is still open:", err)
-	}
-	session.End(wire.ClosedQuit, "Bye.")
-	must(t, r.Close())
-	ended.wantEnd(wire.ClosedQuit)
-	left.wantEnd(wire.ClosedShutdown)
+	withAndWithoutTLS(t, func(t *testing.T) {
+		r := newRig(t, nil)
+		ended, session := r.logIn(true)
+		left, _ := r.logIn(false)
+		r.StopAccepting()
+		if _, err := r.web.Accept(); !errors.Is(err, net.ErrClosed) {
+			t.Fatal("the listener is still open:", err)
+		}
+		session.End(wire.ClosedQuit, "Bye.")
+		must(t, r.Close())
+		ended.wantEnd(wire.ClosedQuit)
+		left.wantEnd(wire.ClosedShutdown)
+	})
 }
 
 func TestABusyPortIsNamed(t *testing.T) {

@@ -12,6 +12,11 @@ type PasswordLogin struct {
 	Password string `json:"password"`
 }
 
+// TokenLogin logs in with a JWT that the studio's backend signed. A new subject makes a new account.
+type TokenLogin struct {
+	Token string `json:"token"`
+}
+
 // Register makes an account with a name and logs in to it.
 type Register struct {
 	Name     string `json:"name"`
@@ -26,7 +31,8 @@ type Resume struct {
 // LoggedIn answers a login or a [Resume]. When InWorld is set, [EnterWorld] follows.
 type LoggedIn struct {
 	Account     string `json:"account"`
-	Name        string `json:"name"` // empty for a guest
+	Name        string `json:"name"`             // empty unless it has a password
+	Studio      bool   `json:"studio,omitempty"` // it logs in with TokenLogin
 	ResumeToken string `json:"resume_token"`
 	GraceMillis int64  `json:"grace_ms"`
 	Resumed     bool   `json:"resumed"`
@@ -111,6 +117,11 @@ func (LoggedIn) Spec() Spec      { return Spec{Op: 0x0014} }
 func (AddPassword) Spec() Spec {
 	spec := login(0x0015)
 	spec.States = AnyLoggedIn
+	return spec
+}
+func (TokenLogin) Spec() Spec {
+	spec := login(0x0018)
+	spec.MaxSize = 16 << 10
 	return spec
 }
 func (PasswordAdded) Spec() Spec    { return Spec{Op: 0x0016} }

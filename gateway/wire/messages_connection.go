@@ -12,6 +12,7 @@ type Welcome struct {
 	Servers   []string `json:"servers"`
 	Guests    bool     `json:"guests"`
 	Passwords bool     `json:"passwords"`
+	Tokens    bool     `json:"tokens,omitempty"`
 }
 
 // Ping asks for a [Pong]. Sent is any number, such as the client's clock.

@@ -17,7 +17,7 @@ import (
 // Config returns a server's TLS config, or why the pair cannot be used. Handshakes
 // reread the files at most once a second. A pair that has gone bad is logged, and the last good one stays in use.
 func Config(certFile, keyFile string, log *slog.Logger) (*tls.Config, error) {
-	pair, err := watched.Open([]string{certFile, keyFile}, log, func(contents [][]byte) (*tls.Certificate, error) {
+	pair, err := watched.Open([]string{certFile, keyFile}, func(contents [][]byte) (*tls.Certificate, error) {
 		pair, err := parsePair(contents[0], contents[1])
 		if err != nil {
 			return nil, fmt.Errorf("%s and %s are not a certificate and its key: %w", certFile, keyFile, err)
@@ -29,7 +29,7 @@ func Config(certFile, keyFile string, log *slog.Logger) (*tls.Config, error) {
 	}
 	return &tls.Config{
 		MinVersion:     tls.VersionTLS12,
-		GetCertificate: func(*tls.ClientHelloInfo) (*tls.Certificate, error) { return pair.Value(), nil },
+		GetCertificate: func(*tls.ClientHelloInfo) (*tls.Certificate, error) { return pair.Value(log), nil },
 	}, nil
 }
 

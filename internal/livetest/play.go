@@ -16,6 +16,12 @@ const Patience = time.Minute
 // Join logs in as the guest called name, makes a character of that name unless it has one, and takes control of it.
 func Join(t testing.TB, addr, name string) *client.Client {
 	t.Helper()
+	return JoinWith(t, addr, client.Options{}, wire.GuestLogin{Device: fmt.Sprintf("%32s", name)}, name)
+}
+
+// JoinWith is [Join] with any options and any way to log in.
+func JoinWith(t testing.TB, addr string, options client.Options, login wire.Message, name string) *client.Client {
+	t.Helper()
 	must := func(err error) {
 		t.Helper()
 		if err != nil {
@@ -24,10 +30,10 @@ func Join(t testing.TB, addr, name string) *client.Client {
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), Patience)
 	defer cancel()
-	c, err := client.Dial(ctx, addr, client.Options{})
+	c, err := client.Dial(ctx, addr, options)
 	must(err)
 	t.Cleanup(c.Close)
-	_, err = c.GuestLogin(ctx, fmt.Sprintf("%32s", name))
+	_, err = client.Request[wire.LoggedIn](ctx, c, login)
 	must(err)
 	characters, err := c.Characters(ctx)
 	if must(err); len(characters) == 0 {

@@ -24,7 +24,6 @@ const (
 type Files[T any] struct {
 	paths []string
 	parse func(contents [][]byte) (T, error)
-	log   *slog.Logger
 	value atomic.Pointer[T]
 
 	mu        sync.Mutex
@@ -34,8 +33,8 @@ type Files[T any] struct {
 }
 
 // Open reads the files. Parse gets their contents in order, without byte order marks.
-func Open[T any](paths []string, log *slog.Logger, parse func(contents [][]byte) (T, error)) (*Files[T], error) {
-	f := &Files[T]{paths: paths, parse: parse, log: log}
+func Open[T any](paths []string, parse func(contents [][]byte) (T, error)) (*Files[T], error) {
+	f := &Files[T]{paths: paths, parse: parse}
 	if _, err := f.load(); err != nil {
 		return nil, err
 	}
@@ -43,26 +42,26 @@ func Open[T any](paths []string, log *slog.Logger, parse func(contents [][]byte)
 }
 
 // Value may read the files, at most once a second, so an owner must not call it.
-func (f *Files[T]) Value() T {
+func (f *Files[T]) Value(log *slog.Logger) T {
 	if f.mu.TryLock() {
 		defer f.mu.Unlock()
 		if time.Since(f.read) >= rereadAfter {
-			f.refresh()
+			f.refresh(log)
 		}
 	}
 	return *f.value.Load()
 }
 
-func (f *Files[T]) refresh() {
+func (f *Files[T]) refresh(log *slog.Logger) {
 	changed, err := f.load()
 	switch {
 	case err == nil:
 		if f.complaint = ""; changed {
-			f.log.Info("reloaded changed files", "files", f.paths)
+			log.Info("reloaded changed files", "files", f.paths)
 		}
 	case err.Error() != f.complaint:
 		f.complaint = err.Error()
-		f.log.Error("cannot use changed files, so their last good contents stay in use", "files", f.paths, "error", err)
+		log.Error("cannot use changed files, so their last good contents stay in use", "files", f.paths, "error", err)
 	}
 }
 

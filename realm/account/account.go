@@ -24,8 +24,9 @@ type Detached struct{ Session *gateway.Session }
 func (Detached) Urgent() {}
 
 type credentials struct {
-	Name string `json:"name,omitempty"`
-	Hash string `json:"hash,omitempty"`
+	Name    string `json:"name,omitempty"`
+	Hash    string `json:"hash,omitempty"`
+	Subject string `json:"subject,omitempty"` // of a studio's tokens
 }
 
 type roster struct {
@@ -63,6 +64,7 @@ type account struct {
 type Accounts struct {
 	mod       *realm.Module
 	hashes    owner.Pool
+	tokens    verifier
 	held      map[string]*account
 	byToken   map[string]*account
 	claiming  map[string]attempt // by account: the newest login that waits for it
@@ -79,7 +81,8 @@ func Install(r *realm.Realm) *Accounts {
 			claiming: map[string]attempt{}, loggingIn: map[uint64]bool{},
 		}
 		m.hashes.Workers, m.hashes.Queue = r.Config.Accounts.HashWorkers, r.Config.Accounts.HashQueue
-		m.mod.OnStart(func() { m.hashes.Inline = r.Inline })
+		m.tokens.readKeys(r.Config)
+		m.mod.OnStart(func() { m.hashes.Inline, m.tokens.pool.Inline = r.Inline, r.Inline })
 		m.mod.OnStop(m.stop)
 		r.Rules.Sends(wire.LoggedIn{}, wire.PasswordAdded{}, wire.CharacterList{}, wire.CharacterCreated{}, wire.CharacterDeleted{})
 		publishFactions(r)
@@ -92,6 +95,7 @@ func Install(r *realm.Realm) *Accounts {
 		handleLogin(m, m.guestLogin)
 		handleLogin(m, m.passwordLogin)
 		handleLogin(m, m.register)
+		handleLogin(m, m.tokenLogin)
 		handleLogin(m, m.arrive)
 		realm.Receive(m.mod, m.leave)
 		handleInTurn(m, m.addPassword)

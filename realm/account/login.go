@@ -1,8 +1,6 @@
 package account
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 
 	"github.com/tickhold/tickhold/gateway"
@@ -78,17 +76,17 @@ func (m *Accounts) guestLogin(login attempt, request *wire.GuestLogin) error {
 		return errBadDevice
 	}
 	// The store keeps a hash, so that a copy of it logs nobody in.
-	sum := sha256.Sum256([]byte(request.Device))
-	m.findGuest(login, "device/"+hex.EncodeToString(sum[:]))
+	m.findOrOpen(login, hashedName("device/", request.Device), credentials{})
 	return nil
 }
 
-func (m *Accounts) findGuest(login attempt, name string) {
+// findOrOpen logs in to the account with a unique name, which the first login makes.
+func (m *Accounts) findOrOpen(login attempt, name string, secrets credentials) {
 	m.mod.Saves.Lookup(name, func(key save.Key, err error) {
 		login.then(nil, func() error {
 			if errors.Is(err, save.ErrNotFound) {
-				return m.open(login, name, credentials{}, func() error {
-					m.findGuest(login, name) // another login with the same token came first
+				return m.open(login, name, secrets, func() error {
+					m.findOrOpen(login, name, secrets) // another login with the same token came first
 					return nil
 				})
 			}
@@ -125,7 +123,7 @@ func (m *Accounts) register(login attempt, request *wire.Register) error {
 	}
 	return m.hashNew(password, func(hash string) {
 		login.then(nil, func() error {
-			return m.open(login, loginName(name), credentials{name, hash}, func() error { return names.ErrTaken })
+			return m.open(login, loginName(name), credentials{Name: name, Hash: hash}, func() error { return names.ErrTaken })
 		})
 	})
 }
@@ -175,10 +173,13 @@ func (m *Accounts) addPassword(t turn, request *wire.AddPassword) error {
 	if t.credentials.Name != "" {
 		return errHasName
 	}
+	if t.credentials.Subject != "" {
+		return errStudioAccount // a password would outlast a ban by the studio
+	}
 	hashed := t.await()
 	if err := m.hashNew(password, func(hash string) {
 		hashed(func() error {
-			secrets := credentials{name, hash}
+			secrets := credentials{Name: name, Hash: hash}
 			change := save.Change{Names: []save.Name{{Name: loginName(name), Key: t.handle.Key()}}}
 			return commit(t, change, credentialsFormat, secrets, func() {
 				t.credentials = secrets

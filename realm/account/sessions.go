@@ -95,6 +95,7 @@ func (m *Accounts) seat(login attempt, a *account) {
 func (m *Accounts) loggedIn(a *account, token string) wire.LoggedIn {
 	return wire.LoggedIn{
 		Account: a.id, Name: a.credentials.Name, ResumeToken: token, GraceMillis: m.mod.Config.Accounts.Grace.Milliseconds(),
+		Studio: a.credentials.Subject != "",
 	}
 }
 

@@ -12,6 +12,7 @@ export default function menu(hud) {
   function showChoices() {
     const { warps } = game.catalog;
     const account = connection.session?.name;
+    const guest = !account && !connection.session?.studio;
     /** @param {() => void} action */
     const closeAnd = (action) => () => {
       window.close();
@@ -21,8 +22,8 @@ export default function menu(hud) {
       warps.length > 0 && el('h3', {}, 'Travel'),
       warps.map(({ name, label }) => button(label || name, closeAnd(() => connection.send('Warp', { name })), { 'data-warp': name })),
       el('h3', {}, 'Account'),
-      el('p', { class: 'muted' }, account ? `Logged in as ${account}.` : 'You are a guest: only this browser can reach your characters.'),
-      !account && connection.welcome?.passwords && button('Add a password', showPasswordForm, { id: 'add-password' }),
+      el('p', { class: 'muted' }, guest ? 'You are a guest: only this browser can reach your characters.' : `Logged in${account ? ` as ${account}` : ''}.`),
+      guest && connection.welcome?.passwords && button('Add a password', showPasswordForm, { id: 'add-password' }),
       button('Log out', closeAnd(logOut), { id: 'log-out', class: 'danger' })));
   }
 

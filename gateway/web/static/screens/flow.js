@@ -8,6 +8,7 @@ import { freeGuests, releaseGuest, rememberGuest, takeGuest } from './guests.js'
 import { queueScreen } from './queue.js';
 import { selectScreen } from './select.js';
 import { heading, titleScreen } from './title.js';
+import { takeToken } from './token.js';
 
 const RETRY_MS = 2000;
 // A dead node's accounts and characters are held until its lease ends, which is well within this time.
@@ -31,13 +32,15 @@ export class Flow {
   #guest;
   /** The guest that this tab last played. @type {number | undefined} */
   #lastSlot;
-  /** Repeats the last login. A password is kept only here, in memory. @type {(() => Promise<unknown>) | undefined} */
+  /** Repeats the last login. A password or token is kept only here, in memory. @type {(() => Promise<unknown>) | undefined} */
   #logInAgain;
   /** Counts screens, so that a slow step can tell that the player has moved on. */
   #shown = 0;
   /** The character to bring back after a lost session. @type {string | undefined} */
   #playing;
   #recovering = false;
+  /** Taken at once, before any feature's script runs. */
+  #givenToken = takeToken();
   /** @type {ReturnType<typeof queueScreen> | undefined} */
   #queue;
 
@@ -63,10 +66,16 @@ export class Flow {
       sessionStorage.setItem(HANDOVER, JSON.stringify({ token: connection.session?.resume_token, slot: this.#guest?.slot, node: connection.nodes.current }));
     });
     addEventListener('pageshow', ({ persisted }) => persisted && sessionStorage.removeItem(HANDOVER));
+    // A link that differs only in its fragment does not load the page again.
+    addEventListener('hashchange', () => {
+      const token = takeToken();
+      if (token) void this.#logInWithToken(token);
+    });
   }
 
-  /** Resumes after a reload, or shows the title. */
+  /** Logs in with a token from the address, resumes after a reload, or shows the title. */
   async start() {
+    if (this.#givenToken) return this.#logInWithToken(this.#givenToken);
     this.#wait('Connecting…');
     try {
       const { token, slot, node } = JSON.parse(sessionStorage.getItem(HANDOVER) ?? '{}');
@@ -130,6 +139,13 @@ export class Flow {
     } catch (error) {
       this.#wait('Reload the page to try again.', reasonOf(error));
     }
+  }
+
+  /** @param {string} token */
+  async #logInWithToken(token) {
+    this.#logInAgain = this.#playing = undefined;
+    this.#wait('Logging in…');
+    await this.#persist(() => this.#logIn('TokenLogin', { token })).catch((error) => this.#title(reasonOf(error)));
   }
 
   /** @param {number} [slot] */

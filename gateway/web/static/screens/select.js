@@ -47,6 +47,6 @@ export function selectScreen({ game, characters, max, play, remove, create, quit
       serverList(connection, () => server, (name) => (server = name === server ? undefined : name)),
       el('p', { class: 'muted' }, 'Choose one, or play where you last were.')],
     el('footer', {},
-      el('span', { class: 'muted' }, `${connection.session?.name || 'Guest'} · ${characters.length} of ${max}`),
+      el('span', { class: 'muted' }, `${connection.session?.name || (connection.session?.studio ? 'Signed in' : 'Guest')} · ${characters.length} of ${max}`),
       button('Sign out', quit, { id: 'sign-out', class: 'quiet' })));
 }

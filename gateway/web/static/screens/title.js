@@ -46,6 +46,6 @@ export function titleScreen({ welcome, guests, playAsGuest, logIn }) {
 
   if (welcome.guests) showMethods();
   else if (welcome.passwords) showAccount(false);
-  else fill(panel, el('p', {}, 'This realm is not taking logins.'));
+  else fill(panel, el('p', {}, welcome.tokens ? 'Sign in on the game’s own site to play.' : 'This realm is not taking logins.'));
   return [heading(welcome.realm), panel];
 }
