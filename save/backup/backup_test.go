@@ -225,6 +225,20 @@ func TestTheEarlierOfTwoImportsIntoRedisWritesNoMore(t *testing.T) {
 	p.use(t, func(store save.Store) { storetest.CheckSample(t, store) })
 }
 
+func TestAnImportThatRedisHasPartlyLostCannotFinish(t *testing.T) {
+	server := redistest.Start(t, "--appendonly", "no", "--save", "")
+	target, err := inRedis(server.URL(), "").target()
+	ok(t, err)
+	defer target.Close()
+	ok(t, server.Client().Save(t.Context()).Err())
+	ok(t, target.Put(t.Context(), []backup.Entry{{Delivered: new(int64(9))}}))
+	server.Stop()
+	server.Restart()
+	if err := target.Finish(t.Context()); err == nil || !strings.Contains(err.Error(), "lost a part") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestUnsentCommitsAreCarriedAndReplayed(t *testing.T) {
 	dir := t.TempDir()
 	spill := save.SpillFolder{Dir: dir}.Path("node")

@@ -23,33 +23,37 @@ if meta[2] and string.sub(meta[1] or '', 1, #importing) ~= importing then return
 redis.call('HSET', KEYS[1], 'format', mark, 'import', mark, 'sent', 0, 'erased', 0, 'delivered', 0)
 return { 1 }`)
 	// markedScript runs commands, each after its length, if a field of meta still has this import's mark.
+	// A count of batches that has gone back shows a restart or fail-over that lost some.
 	markedScript = redis.NewScript(`
-if redis.call('HGET', KEYS[1], ARGV[1]) ~= ARGV[2] then return redis.error_reply('ERR another import has taken over, or Redis has lost this one') end
-local at = 3
+local meta = redis.call('HMGET', KEYS[1], ARGV[1], 'batches')
+if meta[1] ~= ARGV[2] then return redis.error_reply('ERR another import has taken over, or Redis has lost this one') end
+if tonumber(meta[2] or 0) < tonumber(ARGV[3]) then return redis.error_reply('ERR Redis has lost a part of this import') end
+local at = 4
 while at <= #ARGV do
   local last = at + tonumber(ARGV[at])
   redis.call(unpack(ARGV, at + 1, last))
   at = last + 1
 end
-return {}`)
+return { redis.call('HINCRBY', KEYS[1], 'batches', 1) }`)
 )
 
 // importer counts places itself, so that a script which is sent twice has the same effect.
 type importer struct {
 	*store
-	sent, receipts int64
+	sent, receipts, batches int64
 }
 
 // Import opens a realm that is missing or empty, or that an unfinished import has left, to be filled.
 func Import(ctx context.Context, url, prefix string, log *slog.Logger) (backup.Target, error) {
-	s, err := open(ctx, url, prefix, log, (*store).beginImport)
-	if err != nil {
+	i := &importer{}
+	if _, err := open(ctx, url, prefix, log, i.begin); err != nil {
 		return nil, err
 	}
-	return &importer{store: s}, nil
+	return i, nil
 }
 
-func (s *store) beginImport(ctx context.Context) error {
+func (i *importer) begin(s *store, ctx context.Context) error {
+	i.store = s
 	info, _, err := s.inspect(ctx)
 	unfinished := errors.Is(err, save.ErrImporting)
 	if err != nil && !unfinished {
@@ -74,7 +78,7 @@ func (s *store) beginImport(ctx context.Context) error {
 		for _, key := range left {
 			c.add("UNLINK", key)
 		}
-		return s.runMarked(ctx, "format", c)
+		return i.runMarked(ctx, "format", c)
 	})
 }
 
@@ -92,9 +96,20 @@ type commands []any
 
 func (c *commands) add(command ...any) { *c = append(append(*c, len(command)), command...) }
 
-func (s *store) runMarked(ctx context.Context, field string, c commands) error {
-	_, err := s.run(ctx, markedScript, append([]any{field, s.mark}, c...))
+func (i *importer) runMarked(ctx context.Context, field string, c commands) error {
+	reply, err := i.run(ctx, markedScript, append([]any{field, i.mark, i.batches}, c...))
+	if err == nil {
+		i.batches = reply[0].(int64)
+	}
 	return err
+}
+
+func (i *importer) Commit(ctx context.Context, commits []save.Commit) ([]save.Result, error) {
+	if err := i.runMarked(ctx, "format", nil); err != nil {
+		return nil, err
+	}
+	i.batches++
+	return i.store.Commit(ctx, commits)
 }
 
 func (i *importer) Put(ctx context.Context, entries []backup.Entry) error {

@@ -1,0 +1,79 @@
+package cli_test
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/tickhold/tickhold/internal/livetest"
+	"github.com/tickhold/tickhold/internal/redistest"
+	"github.com/tickhold/tickhold/save"
+	"github.com/tickhold/tickhold/save/boltstore"
+)
+
+func commandSays(t *testing.T, wantCode int, want string, args ...string) string {
+	t.Helper()
+	code, output := run(t, args...)
+	if code != wantCode || !strings.Contains(output, want) {
+		t.Fatalf("%v: exit %d, want %d and %q:\n%s", args, code, wantCode, want, output)
+	}
+	return output
+}
+
+func TestVersion(t *testing.T) { commandSays(t, 0, runtime.GOOS+"/"+runtime.GOARCH, "--version") }
+
+func TestExportAndImportMoveARealmWithItsUnsentCommits(t *testing.T) {
+	redis := redistest.Start(t).URL()
+	t.Chdir(t.TempDir())
+	store, err := boltstore.Open("first")
+	auditSetUp(t, err)
+	plantSword(t, store, "a", 1)
+	auditSetUp(t, store.Close())
+	leaveUnsent := func(folder save.SpillFolder, key string) {
+		auditSetUp(t, os.MkdirAll(folder.Dir, 0o700))
+		auditSetUp(t, os.WriteFile(folder.Path("node"), []byte(`{"Format":1,"Chains":[[{"Key":"`+key+`","Version":"1"}]]}`), 0o600))
+	}
+
+	leaveUnsent(save.SpillFolder{Dir: "first"}, "b")
+	commandSays(t, 0, "1 unsent commits", "export", "--data", "first", "realm.jsonl")
+	if info, err := os.Stat("realm.jsonl"); err != nil || runtime.GOOS != "windows" && info.Mode().Perm() != 0o600 {
+		t.Errorf("%v, %v", info, err)
+	}
+	commandSays(t, 0, "Imported", "import", "--redis", redis, "realm.jsonl")
+	commandSays(t, 1, "not empty", "import", "--redis", redis, "realm.jsonl")
+	auditSays(t, 0, "balanced: 2 records", "--redis", redis)
+
+	leaveUnsent(save.SpillFolder{Dir: "node", RedisPrefix: "tickhold"}, "c")
+	commandSays(t, 0, "--unsent DIR", "export", "--redis", redis, "realm.jsonl")
+	commandSays(t, 0, "1 unsent commits", "export", "--redis", redis, "--unsent", "node", "realm.jsonl")
+	commandSays(t, 0, "Imported", "import", "--data", "last", "realm.jsonl")
+	auditSays(t, 0, "balanced: 3 records", "--data", "last")
+
+	before := readText(t, "realm.jsonl")
+	writeText(t, ".", "short.jsonl", before[:len(before)/2])
+	auditSetUp(t, os.WriteFile(save.SpillFolder{Dir: "last"}.Path("node"), []byte("{"), 0o600))
+	for want, args := range map[string][]string{
+		"would be lost":    {"export", "--data", "first", filepath.Join("last", boltstore.FileName)},
+		"not a regular":    {"export", "--data", "first", "last"},
+		"standard output":  {"export", "--data", "first", "-"},
+		"the folder of":    {"export", "--data", "first", "missing/realm.jsonl"},
+		"no store":         {"export", "--data", "missing", "realm.jsonl"},
+		"--unsent: ":       {"export", "--redis", redis, "--unsent", "missing", "realm.jsonl"},
+		"file is damaged":  {"export", "--data", "last", "realm.jsonl"},
+		"cut short":        {"import", "--data", "missing", "short.jsonl"},
+		"--prefix needs -": {"import", "--data", "missing", "--prefix", "p", "realm.jsonl"},
+	} {
+		commandSays(t, 1, want, args...)
+	}
+	if files, _ := filepath.Glob("*"); strings.Join(files, " ") != "first last node realm.jsonl short.jsonl" || readText(t, "realm.jsonl") != before {
+		t.Errorf("a failure changed something: %v", files)
+	}
+}
+
+func TestExportOfARunningRedisRealmNamesTheWay(t *testing.T) {
+	redis := redistest.Start(t).URL()
+	livetest.Join(t, livetest.Start(t, "[store]\nredis = '"+redis+"'").Addr(), "Ada")
+	commandSays(t, 1, "redis-cli --rdb", "export", "--redis", redis, filepath.Join(t.TempDir(), "realm.jsonl"))
+}
