@@ -200,6 +200,8 @@ func (n *Node) ready() error {
 	switch {
 	case !n.live.serving.Load():
 		return errors.New("the node is starting or stopping")
+	case n.core.Draining():
+		return errDraining
 	case n.saves.Away():
 		return save.ErrAway
 	}

@@ -13,6 +13,8 @@ const (
 	savesPoll = 2 * time.Millisecond
 	// workersWait is how long a stop waits for owners that may be stuck for good.
 	workersWait = time.Second
+	// handOverWait bounds the wait for other nodes, which may be stopping too.
+	handOverWait, handOverPoll = 500 * time.Millisecond, 10 * time.Millisecond
 )
 
 // Stop stops accepting, has every map hand its characters back, stops the
@@ -31,7 +33,10 @@ func (n *Node) shutDown() error {
 	if l.serving.Store(false); l.sockets != nil {
 		l.sockets.StopAccepting()
 	}
-	err := n.drain()
+	err := n.stopOwners()
+	if err == nil && n.saves.Idle() {
+		n.handOver()
+	}
 	if l.sockets != nil {
 		err = errors.Join(err, l.sockets.Close())
 	}
@@ -46,6 +51,13 @@ func (n *Node) shutDown() error {
 	return errors.Join(err, l.store.Close())
 }
 
+// handOver stays until other nodes run the modules, and meanwhile refuses the requests that still come for them.
+func (n *Node) handOver() {
+	for deadline := time.Now().Add(handOverWait); !n.cluster.Yield() && time.Now().Before(deadline); {
+		time.Sleep(handOverPoll)
+	}
+}
+
 func (n *Node) stopWorkers() {
 	timeout := time.After(workersWait)
 	for _, scheduler := range append([]*owner.Scheduler{n.live.watching, n.live.saving}, n.live.watchdog.Schedulers...) {
@@ -57,9 +69,9 @@ func (n *Node) stopWorkers() {
 	}
 }
 
-// drain stops the owners and waits for their saves, under one deadline. That
+// stopOwners stops the owners and waits for their saves, under one deadline. That
 // counts from the last confirmed commit, so a slow store is still waited for.
-func (n *Node) drain() error {
+func (n *Node) stopOwners() error {
 	var stopped atomic.Bool
 	n.realm.Stop(func() { stopped.Store(true) })
 	patience, commits := n.config.Store.ShutdownDeadline.Duration, n.saves.Stats().Commits

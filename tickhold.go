@@ -52,6 +52,7 @@ type Node struct {
 	web      web.Overlay
 	saves    *save.Queue
 	live     live
+	drainer  drainer
 }
 
 // New installs the features and returns every fault of the config, the content and the rules.

@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/tickhold/tickhold/gateway"
 	"github.com/tickhold/tickhold/gateway/wire"
 	"github.com/tickhold/tickhold/save"
 )
@@ -109,6 +110,9 @@ func (r *Realm) transmit(to save.BootID, module string, l letter) {
 	if forMap, ok := message.(ForMap); ok {
 		packet.Character, packet.Awaited, message = forMap.Character, forMap.Awaited, forMap.Message
 	}
+	if request, ok := l.Message.(wire.Message); ok && l.From.Session != 0 {
+		packet.Awaited = Awaited{l.From, request.Spec().Op}
+	}
 	typ := reflect.TypeOf(message)
 	body, err := json.Marshal(message)
 	if r.EncodeAll {
@@ -151,16 +155,33 @@ func (r *Realm) Deliver(packet Packet) {
 		r.reach(packet.Sessions, packet.Frames, packet.End)
 	case m == nil:
 		r.Log.Warn("dropped a packet for a module that this node lacks", "module", packet.Module)
+		r.turnDown(packet, errUpgrading)
 	case packet.Refusal != nil:
 		m.finish(packet.Request, nil, *packet.Refusal)
 	case packet.Error != "":
 		m.finish(packet.Request, nil, errors.New(packet.Error))
 	case packet.Reply:
 		m.finish(packet.Request, packet.Body, nil)
+	case !m.owner.leading.Load() && packet.Awaited.By.Session != 0:
+		r.turnDown(packet, wire.ErrBusy)
 	default:
 		if err := m.open(packet); err != nil {
+			r.turnDown(packet, errUpgrading)
 			r.Log.Error("dropped a packet that cannot be read", "type", packet.Type, "error", err)
 		}
+	}
+}
+
+// errUpgrading is for a request that a node with a newer binary has sent to one with an older.
+var errUpgrading = wire.Refusal("upgrading", "That is not available until the realm's upgrade is finished.")
+
+// turnDown answers whoever waits for a packet that no handler will get.
+func (r *Realm) turnDown(packet Packet, why error) {
+	if by := packet.Awaited.By; by.Session != 0 {
+		frames, _ := wire.Append(nil, gateway.RefusalOf(packet.Awaited.Request, why, r.Log)) // a refusal always encodes
+		r.dispatch(by.Node, Packet{Sessions: []uint64{by.Session}, Frames: frames})
+	} else if packet.Request != 0 && !packet.Reply {
+		r.transmitReply(packet.letter, nil, why)
 	}
 }
 

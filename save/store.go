@@ -143,6 +143,9 @@ type Store interface {
 	// Scan visits, in any order, each record once, and each key that has only
 	// parcels, with all of them. It is exact on a stopped realm. visit must not call the store.
 	Scan(ctx context.Context, visit func(Record) error) error
+	// Keys visits the keys of the records with a prefix, a page at a time and in any order, without holding up
+	// commits. A key may come twice, and one that is made meanwhile may not come. visit may call the store.
+	Keys(ctx context.Context, prefix Key, visit func([]Key) error) error
 	// Totals returns the tallies and the count of parcels delivered.
 	Totals(ctx context.Context) (Totals, error)
 	// Hold takes or renews, for the next ttl, each named lease that is free or the

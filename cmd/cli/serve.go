@@ -60,6 +60,8 @@ func (c *serveCmd) Run(ctx context.Context, k *kong.Context, game *Game) error {
 		case err := <-node.Evicted():
 			evicted <- err
 			cancel()
+		case <-node.Drained():
+			cancel()
 		case <-ctx.Done():
 		}
 	}()

@@ -35,6 +35,9 @@ func handleLogin[M wire.Message](m *Accounts, handle func(attempt, *M) error) {
 		switch {
 		case m.stopped != nil:
 			return errStopping
+		case core.Install(m.mod.Realm).Draining() && (*message).Spec().Op != wire.ServerChangeAuth{}.Spec().Op:
+			core.Install(m.mod.Realm).SendElsewhere(s)
+			return wire.ErrDraining
 		case m.loggingIn[s.ID()] || s.State() != wire.Greeted:
 			return wire.ErrNotNow
 		}

@@ -155,6 +155,9 @@ func (m *Accounts) stop(done func()) {
 	m.stopped = done
 	for _, id := range slices.Sorted(maps.Keys(m.held)) {
 		a := m.held[id]
+		if a.session != nil {
+			core.Install(m.mod.Realm).SendElsewhere(a.session)
+		}
 		m.endSession(a, wire.ClosedShutdown, errStopping.Error())
 		m.advance(a)
 	}

@@ -83,6 +83,9 @@ type Cluster struct {
 	dropped map[save.BootID]bool
 	urgent  bool // beat now
 	echoAt  owner.Time
+
+	withdrawn, yielding bool
+	forwarded           map[uint64][]forwarded // by session
 }
 
 type addressed struct {
@@ -94,7 +97,7 @@ type addressed struct {
 func New(r *realm.Realm, hosted []*configs.Server) *Cluster {
 	c := &Cluster{
 		Hosted: hosted, realm: r, own: map[string]Server{}, sent: map[save.BootID]uint64{}, peers: map[save.BootID]*peer{}, servers: map[string]Server{},
-		hosts: map[string]bool{}, leaders: map[string]save.BootID{}, dropped: map[save.BootID]bool{},
+		hosts: map[string]bool{}, leaders: map[string]save.BootID{}, dropped: map[save.BootID]bool{}, forwarded: map[uint64][]forwarded{},
 	}
 	for _, s := range r.Config.Servers {
 		c.hosts[configs.HostOf(s.Address)] = true
@@ -165,6 +168,7 @@ func (c *Cluster) Step(now owner.Time) owner.Time {
 	c.mu.Unlock()
 	var beat *heartbeat
 	if due {
+		c.refuseOrphans()
 		if c.beatAt = now.Add(beatInterval); c.renew() {
 			beat = c.heartbeat()
 		}
@@ -230,7 +234,7 @@ func (c *Cluster) renew() bool {
 	// A node on its way out takes no more owners: their modules would start after they had been stopped.
 	var sought, watched []string
 	for _, name := range c.realm.SharedOwners() {
-		if (evicted || c.realm.Stopping()) && c.Leader(name) != c.options.Node {
+		if c.isYielding() || (evicted || c.realm.Stopping()) && c.Leader(name) != c.options.Node {
 			watched = append(watched, name)
 		} else {
 			sought = append(sought, name)
@@ -287,7 +291,7 @@ func (c *Cluster) Server(name string) (Server, bool) {
 	defer c.mu.Unlock()
 	if s, here := c.own[name]; here {
 		s.Players, s.Queue = c.options.Load(name)
-		return s, true
+		return s, !c.withdrawn
 	}
 	s, live := c.servers[name]
 	return s, live

@@ -31,7 +31,7 @@ type heartbeat struct {
 	Content string
 	// Sent is the latest Number to each node, so that a node notices even the loss of the last post.
 	Sent map[save.BootID]uint64
-	// Hello asks for an answer at once, from a node that has not yet heard its own heartbeat.
+	// Hello asks for an answer at once, from a node that has not yet heard its own heartbeat or has leases to give away.
 	Hello, Goodbye bool `json:",omitempty"`
 }
 
@@ -53,6 +53,7 @@ func (c *Cluster) Send(to save.BootID, packet realm.Packet) {
 	if to == "" {
 		nodes = slices.Sorted(maps.Keys(c.peers))
 	}
+	c.noteRequest(to, &packet)
 	for _, node := range nodes {
 		if len(c.unsent) < maxUnsent {
 			c.unsent = append(c.unsent, addressed{node, packet})
@@ -69,9 +70,9 @@ func (c *Cluster) Send(to save.BootID, packet realm.Packet) {
 func (c *Cluster) heartbeat() *heartbeat {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	beat := &heartbeat{Content: c.options.Content, Hello: c.echoAt == 0}
+	beat := &heartbeat{Content: c.options.Content, Hello: c.echoAt == 0 || c.yielding}
 	for _, hosted := range c.Hosted {
-		if s, open := c.own[hosted.Name]; open {
+		if s, open := c.own[hosted.Name]; open && !c.withdrawn {
 			s.Players, s.Queue = c.options.Load(s.Name)
 			beat.Servers = append(beat.Servers, s)
 		}
@@ -139,6 +140,7 @@ func (c *Cluster) hear(raw save.Post) {
 		c.realm.PostHere(realm.RollCall{})
 		c.realm.PostTo(p.From, realm.RollCall{})
 	}
+	c.noteAnswers(&p)
 	for _, packet := range p.Packets {
 		c.realm.Deliver(packet)
 	}

@@ -64,6 +64,7 @@ type Core struct {
 	opening   map[instanceKey][]func() // what waits for a private map's record to be claimed
 	lastMap   ecs.MapID
 	ushers    ushers
+	drainage  drainage
 	stopped   func() // set once shutdown has begun
 	farewells []func(character string, who ecs.Identity) save.Parcel
 

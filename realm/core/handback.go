@@ -42,6 +42,9 @@ func (c *Core) seatWanted(m positions.SeatWanted) {
 	for _, server := range m.Servers {
 		options = append(options, destination{Spot: m.To, Server: server, Key: m.Key})
 	}
+	if m.Request != (wire.SwitchServer{}).Spec().Op {
+		options = c.divert(options)
+	}
 	c.seek(v, options, func(_ destination, s seat, err error) {
 		v.request = m.Request
 		v.on.Tell(v.character, positions.SeatAnswer{SeatWanted: m, Server: s.Server, Instance: s.Instance, Refusal: err})

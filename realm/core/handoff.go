@@ -81,6 +81,7 @@ func (c *Core) route(v *visit, stored *ecs.Stored) {
 		c.turnBack(v, err)
 		return
 	}
+	options = c.divert(options)
 	c.firstSeat(v, options, 0, func(i int, s seat, err error) {
 		c.keep(v, s)
 		switch {
@@ -179,6 +180,7 @@ func (c *Core) sendAway(v *visit) {
 			c.turnBack(v, err)
 			return
 		}
+		c.drainage.moved++
 		c.mod.Send(Leave{v.session, *v.next.Change})
 		c.finish(v)
 	})

@@ -87,7 +87,7 @@ func (c *Core) mayOpen(world *configs.World, on *server, m OpenCopies) error {
 		return refuse("%s is held", world.Name)
 	case !world.IsHome() && world.Host != on.Name:
 		return refuse("%s is global, and its host is %s", world.Name, world.Host)
-	case c.stopped != nil || c.ushers.draining:
+	case c.stopped != nil || c.Draining():
 		return refuse("the node of %s is draining or stopping", on.Name)
 	case m.Count > world.MaxCopies-len(on.copies[world.Name]):
 		return refuse("%s has %d copies on %s, and its max_copies is %d", world.Name, len(on.copies[world.Name]), on.Name, world.MaxCopies)

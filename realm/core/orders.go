@@ -49,7 +49,6 @@ type ushers struct {
 	partyRefuge map[string]string
 	// partyTicket is the newest ticket of each party that has one, so that its members follow each other here.
 	partyTicket map[string]*ticket
-	draining    bool
 
 	refuges   []string
 	refugesAt owner.Time
@@ -59,12 +58,14 @@ func (c *Core) installMoves() {
 	c.ushers.partyRefuge, c.ushers.partyTicket = map[string]string{}, map[string]*ticket{}
 	c.mod.Rules.Sends(wire.Elsewhere{})
 	realm.Receive(c.mod, c.seatOrdered)
+	realm.Answer(c.mod, c.drain)
+	realm.Answer(c.mod, c.relocate)
 	realm.Answer(c.mod, c.closeMaps)
 	realm.Answer(c.mod, c.openCopies)
 }
 
 // displaced says whether a character on a map has to leave it.
-func (c *Core) displaced(v *visit) bool { return v.on != nil && (v.on.evacuating || c.ushers.draining) }
+func (c *Core) displaced(v *visit) bool { return v.on != nil && (v.on.evacuating || c.Draining()) }
 
 // usher lines up a character that has to leave its map.
 func (c *Core) usher(v *visit) {
@@ -119,8 +120,8 @@ func (c *Core) seatOrdered(m positions.SeatOrdered) {
 		from.Tell(v.character, answer)
 		return
 	case o.target != nil:
-		options, answer.Reason = c.optionsAt(v, *o.target, m), reasonRelocated
-	case c.ushers.draining:
+		options, answer.Reason, answer.OneWay = c.optionsAt(v, *o.target, m), reasonRelocated, true
+	case c.Draining():
 		answer.Reason = reasonDrained
 		fallthrough
 	default:
@@ -197,7 +198,7 @@ func (c *Core) refuges() []string {
 // liveServers lists the servers that take players, from the one with the most room.
 func (c *Core) liveServers() (live []cluster.Server) {
 	for _, configured := range c.mod.Config.Servers {
-		if s, ok := c.cluster.Server(configured.Name); ok && (!c.ushers.draining || s.Node != c.mod.Node) {
+		if s, ok := c.cluster.Server(configured.Name); ok && (!c.Draining() || s.Node != c.mod.Node) {
 			live = append(live, s)
 		}
 	}
@@ -206,17 +207,3 @@ func (c *Core) liveServers() (live []cluster.Server) {
 }
 
 func roomOn(s cluster.Server) int { return s.Capacity - s.Players - s.Queue }
-
-// Target is where an operator wants a character.
-type Target struct {
-	positions.Spot
-	// Server is empty for the one that the character is on.
-	Server string
-}
-
-func (c *Core) optionsAt(v *visit, to Target, m positions.SeatOrdered) []destination {
-	if to.Server != "" {
-		return []destination{{Spot: to.Spot, Server: to.Server, Key: v.party}}
-	}
-	return c.onAnyServer(v, to.Spot, m.Origin.Server, v.on.Server)
-}

@@ -86,6 +86,8 @@ func (c *Core) reserve(d destination, v *visit, done func(seat, error)) {
 	switch err := c.admits(world); {
 	case err != nil:
 		done(seat{}, err)
+	case c.Draining() && (open != nil || here != nil):
+		done(seat{}, wire.ErrTargetOffline)
 	case open != nil:
 		done(c.sit(open, d, v))
 	case here == nil:

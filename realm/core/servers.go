@@ -117,7 +117,7 @@ func (c *Core) serve(on *server, credit float64, noticeAt owner.Time) {
 	c.mod.After(queuePace, func() {
 		earned := on.AdmitPerSecond * queuePace.Seconds()
 		credit = min(credit+earned, max(1, earned))
-		for ; len(on.queue) > 0 && (on.queue[0].left || credit >= 1 && on.hasRoom()); on.queue = on.queue[1:] {
+		for ; len(on.queue) > 0 && (on.queue[0].left || credit >= 1 && on.hasRoom() && !c.Draining()); on.queue = on.queue[1:] {
 			if first := on.queue[0]; !first.left {
 				credit--
 				c.dequeue(first.Session)

@@ -179,6 +179,18 @@ func (s *store) Scan(ctx context.Context, visit func(save.Record) error) error {
 	})
 }
 
+func (s *store) Keys(ctx context.Context, prefix save.Key, visit func([]save.Key) error) error {
+	return s.scanKeys(ctx, s.prefix+"r:*", func(names []string) error {
+		var keys []save.Key
+		for _, name := range names {
+			if key := name[len(s.records):]; strings.HasPrefix(key, string(prefix)) {
+				keys = append(keys, save.Key(key))
+			}
+		}
+		return visit(keys)
+	})
+}
+
 func (s *store) readRestOfParcels(ctx context.Context, record *save.Record) error {
 	for record.MoreParcels {
 		pages, err := s.Parcels(ctx, []save.Key{record.Key}, record.Parcels[len(record.Parcels)-1])

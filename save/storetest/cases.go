@@ -170,6 +170,16 @@ func paging(s *subject) {
 	}
 	s.same(got, want)
 	s.same(len(s.scan()), count)
+	for prefix, count := range map[save.Key]int{"k": count, "k01": 100, "k*": 0} {
+		keys := map[save.Key]bool{}
+		s.ok(s.store.Keys(s.Context(), prefix, func(page []save.Key) error {
+			for _, key := range page {
+				keys[key] = true
+			}
+			return nil
+		}))
+		s.same(len(keys), count)
+	}
 	enough := errors.New("enough")
 	s.same(errors.Is(s.store.Scan(s.Context(), func(save.Record) error { return enough }), enough), true)
 }

@@ -51,6 +51,8 @@ type SeatAnswer struct {
 	Reason  string
 	// InPlace keeps the position that the character has by now.
 	InPlace bool
+	// OneWay leaves no spot to return to.
+	OneWay bool
 }
 
 // Urgent puts the message on the lane that is never full.
@@ -166,6 +168,9 @@ func (s *Positions) depart(m *ecs.Map, p *ecs.Player, answer SeatAnswer) {
 	place := s.Place.Of(p.Stored)
 	if m.World.IsHome() && !m.Config().World(answer.To.World).IsHome() {
 		place.Origin = Origin{s.spotOf(m, p), m.Server}
+	}
+	if answer.OneWay {
+		place.Origin.Spot = Spot{}
 	}
 	place.Spot, place.Server, place.Instance, place.Zone, v.departed = answer.To, answer.Server, answer.Instance, 0, true
 	p.HandBack(ecs.Moving)

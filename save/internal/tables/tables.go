@@ -123,6 +123,30 @@ func (s Store) Scan(ctx context.Context, visit func(save.Record) error) error {
 	})
 }
 
+// Keys implements [save.Store]. Each page has its own transaction, since a long one would keep bbolt from growing its file.
+func (s Store) Keys(ctx context.Context, prefix save.Key, visit func([]save.Key) error) error {
+	const pageSize = 1000
+	for from := string(prefix); ; {
+		var page []save.Key
+		err := s.Transact(ctx, false, func(tx Tx) error {
+			for key := range tx.From(Records, from) {
+				if len(page) == pageSize || !strings.HasPrefix(key, string(prefix)) {
+					break
+				}
+				page = append(page, save.Key(key))
+			}
+			return nil
+		})
+		if err != nil || len(page) == 0 {
+			return err
+		}
+		if err := visit(page); err != nil {
+			return err
+		}
+		from = string(page[len(page)-1]) + "\x00"
+	}
+}
+
 // Totals implements [save.Store].
 func (s Store) Totals(ctx context.Context) (totals save.Totals, err error) {
 	err = s.Transact(ctx, false, func(tx Tx) (err error) {

@@ -1,0 +1,130 @@
+package core
+
+import (
+	"cmp"
+	"errors"
+	"time"
+
+	"github.com/tickhold/tickhold/configs"
+	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/realm"
+	"github.com/tickhold/tickhold/save"
+	"github.com/tickhold/tickhold/systems/positions"
+)
+
+// relocateTries bounds how often a character that is on the move is looked for again.
+const relocateTries = 40
+
+// Target is where an operator wants a character: a spot of an open world.
+type Target struct {
+	positions.Spot
+	// Server is empty for the one that the character is on.
+	Server string
+}
+
+// Relocate moves a character, on whichever node it is or at rest, and forgets where it came from.
+// It is answered by [Relocation] once the move is in the store, or in the save queue of the character's node.
+type Relocate struct {
+	Character string
+	To        Target
+	// From, if set, leaves the character alone unless it is in that world.
+	From string
+	// PassedOn says that another node is asking, which will try again by itself.
+	PassedOn bool
+}
+
+// Urgent puts the message on the lane that is never full.
+func (Relocate) Urgent() {}
+
+// Relocation answers [Relocate].
+type Relocation struct {
+	Moved   bool `json:"moved"`
+	Playing bool `json:"playing"`
+}
+
+// Relocate delivers the request from outside the realm, and calls done on the core's owner.
+func (c *Core) Relocate(m Relocate, done func(Relocation, error)) {
+	c.mod.Do(func() { c.relocate(m, done) })
+}
+
+func (c *Core) relocate(m Relocate, reply func(Relocation, error)) {
+	var try func(left int)
+	try = func(left int) {
+		c.relocateOnce(m, func(outcome Relocation, err error) {
+			if err = realm.Explain(err); left > 1 && !m.PassedOn && is(err, wire.ErrNotNow, wire.ErrBusy) {
+				c.mod.After(retryAfter, func() { try(left - 1) })
+			} else {
+				reply(outcome, err)
+			}
+		})
+	}
+	try(relocateTries)
+}
+
+func (c *Core) relocateOnce(m Relocate, done func(Relocation, error)) {
+	switch v := c.visits[m.Character]; {
+	case c.stopped != nil:
+		done(Relocation{}, errStopping)
+	case v == nil && !m.PassedOn:
+		c.relocateAtRest(m, done)
+	case v == nil || v.on == nil || v.order != nil && v.order.target != nil:
+		done(Relocation{}, wire.ErrNotNow)
+	case m.From != "" && v.on.World.Name != m.From:
+		done(Relocation{Playing: true}, nil)
+	default:
+		v.order = &order{visit: v, target: &m.To, done: func(err error) { done(Relocation{Moved: err == nil, Playing: true}, err) }}
+		c.lineUp(v.order)
+	}
+}
+
+// relocateAtRest has a visit, so that a select on this node waits for it. One on another node waits for the claim.
+func (c *Core) relocateAtRest(m Relocate, done func(Relocation, error)) {
+	v := &visit{character: m.Character}
+	c.visits[v.character] = v
+	c.mod.Saves.ClaimAtRest(realm.CharacterKey(m.Character), false, func(handle *save.Handle, record save.Record, err error) {
+		c.mod.Do(func() {
+			defer c.finish(v)
+			if held, playing := errors.AsType[save.HeldError](err); playing {
+				m.PassedOn = true
+				realm.AskNode(c.mod, held.Holder, 2*seatTimeout+time.Second, m, done)
+				return
+			}
+			if err != nil {
+				done(Relocation{}, err)
+				return
+			}
+			section, moved, err := c.placeAt(record, m)
+			if !moved {
+				handle.Release(nil)
+				done(Relocation{}, err)
+				return
+			}
+			handle.Put(section)
+			handle.Release(func(err error) { c.mod.Do(func() { done(Relocation{Moved: err == nil}, err) }) })
+		})
+	})
+}
+
+func (c *Core) placeAt(record save.Record, m Relocate) (section save.Section, moved bool, err error) {
+	place, _, err := c.place.Format().Decode(record)
+	if err != nil || m.From != "" && place.World != m.From {
+		return section, false, err
+	}
+	world, home := c.mod.Config.World(m.To.World), cmp.Or(place.Origin.Server, place.Server)
+	if world == nil {
+		return section, false, positions.ErrNoSuchPlace
+	}
+	place.Spot, place.Server, place.Instance, place.Zone, place.Origin = m.To.Spot, cmp.Or(m.To.Server, home), "", 0, positions.Origin{}
+	if world.Hosting == configs.Global {
+		place.Server, place.Origin.Server = world.Host, home
+	}
+	section, err = c.place.Format().Encode(place)
+	return section, err == nil, err
+}
+
+func (c *Core) optionsAt(v *visit, to Target, m positions.SeatOrdered) []destination {
+	if to.Server != "" {
+		return []destination{{Spot: to.Spot, Server: to.Server, Key: v.party}}
+	}
+	return c.onAnyServer(v, to.Spot, m.Origin.Server, v.on.Server)
+}
