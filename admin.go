@@ -15,6 +15,7 @@ import (
 func (n *Node) installAdmin() {
 	n.admin = admin.New(n.realm, n.cluster, n.log)
 	ops.MountProfiles(n.admin)
+	n.serveMoves()
 }
 
 // checkOpsListener reads the certificate of the operator's port, and refuses to expose its token by accident.

@@ -5,15 +5,20 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
+	"github.com/tickhold/tickhold/ops/admin"
 	"github.com/tickhold/tickhold/realm/core"
+	"github.com/tickhold/tickhold/save"
 )
 
 const (
 	drainPoll = 50 * time.Millisecond
 	// lonelyWait lets a drain sit out a gap in the other nodes' heartbeats.
 	lonelyWait = 2 * time.Second
+	// emptyWait lets selects that are under way land, and a node that began to drain at the same moment say so.
+	emptyWait = 250 * time.Millisecond
 )
 
 var errDraining = errors.New("the node is draining")
@@ -21,16 +26,50 @@ var errDraining = errors.New("the node is draining")
 // drainer lets one drain run at a time.
 type drainer struct {
 	running sync.Mutex
-	once    sync.Once
 	drained chan struct{}
+	cancel  atomic.Pointer[context.CancelFunc] // of the command that is running
+	saved   chan error                         // how the stop went, before the operator's port closes
 }
 
-// Drained is closed once a drain has emptied the node. The caller then stops it.
-func (n *Node) Drained() <-chan struct{} { return n.drainer.signal() }
+// Drained is closed once a drain has emptied the node. Call [Node.Stop] then, to wait for the end.
+func (n *Node) Drained() <-chan struct{} { return n.drainer.drained }
 
-func (d *drainer) signal() chan struct{} {
-	d.once.Do(func() { d.drained = make(chan struct{}) })
-	return d.drained
+func (n *Node) serveMoves() {
+	n.drainer.drained, n.drainer.saved = make(chan struct{}), make(chan error, 1)
+	admin.Drain.Serve(n.admin, n.drainOnCommand)
+	admin.ServeRelocate(n.admin, func() save.Store { return n.live.store })
+}
+
+func (n *Node) drainOnCommand(call *admin.Call, request admin.DrainRequest) (admin.Drained, error) {
+	if request.Cancel {
+		cancel := n.drainer.cancel.Load()
+		if cancel == nil {
+			return admin.Drained{}, admin.Conflict("no drain is running that could be called off")
+		}
+		(*cancel)()
+		return admin.Drained{Cancelled: true}, nil
+	}
+	patience, err := request.Patience()
+	if err != nil {
+		return admin.Drained{}, err
+	}
+	report, end, err := call.Reporter(admin.Drain.Name)
+	if err != nil {
+		return admin.Drained{}, err
+	}
+	defer end()
+	ctx, cancel := context.WithTimeout(call, patience)
+	defer cancel()
+	n.drainer.cancel.Store(&cancel)
+	state, err := n.Drain(ctx, request.Force, func(s core.DrainState) {
+		report("%d moved, %d still here, %d in a queue. %s", s.Moved, s.Players, s.Queued, s.Obstacle)
+	})
+	if n.drainer.cancel.Store(nil); err != nil {
+		return admin.Drained{}, admin.Conflict("%v", err)
+	}
+	report("saving, and handing the modules over")
+	go func() { _ = n.Stop() }() // it waits for this call, which hears of its outcome
+	return admin.Drained{Moved: state.Moved, Disconnected: state.Players + state.Queued, Offline: state.Global}, <-n.drainer.saved
 }
 
 // Drain refuses logins and moves the node's players to other nodes, telling progress as it goes. It then closes [Node.Drained].
@@ -56,7 +95,7 @@ func (n *Node) Drain(ctx context.Context, force bool, progress func(core.DrainSt
 		return state, errors.Join(fmt.Errorf("the drain is called off, and the node takes players again: %w", err), undo)
 	}
 	n.log.Info("drained", "moved", state.Moved, "left", state.Players+state.Queued)
-	close(n.drainer.signal())
+	close(n.drainer.drained)
 	return state, nil
 }
 
@@ -72,18 +111,21 @@ func checkRoom(state core.DrainState) error {
 }
 
 func (n *Node) moveEveryone(ctx context.Context, progress func(core.DrainState)) (core.DrainState, error) {
-	for began, accompanied := time.Now(), (time.Time{}); ; time.Sleep(drainPoll) {
+	for occupied, accompanied := time.Now(), (time.Time{}); ; time.Sleep(drainPoll) {
 		state, err := n.askDrain(true)
 		if progress(state); state.Servers > 0 {
 			accompanied = time.Now()
 		}
-		switch left := state.Players + state.Queued; {
+		left := state.Players + state.Queued
+		if left > 0 {
+			occupied = time.Now()
+		}
+		switch {
 		case err != nil:
 			return state, err
 		case time.Since(accompanied) > lonelyWait:
 			return state, errors.New("no other node takes players any more")
-		// By then a node that began to drain at the same moment has said so, and logins that were under way have landed.
-		case left == 0 && state.Servers > 0 && time.Since(began) > 5*drainPoll:
+		case state.Servers > 0 && time.Since(occupied) > emptyWait:
 			return state, nil
 		case errors.Is(ctx.Err(), context.DeadlineExceeded) && left > 0:
 			return state, fmt.Errorf("%d players were still here at the deadline. %s", left, state.Obstacle)

@@ -45,6 +45,7 @@ func (n *Node) shutDown() error {
 		n.cluster.Leave()
 	}
 	n.stopWorkers()
+	n.drainer.saved <- err
 	if l.ops != nil {
 		err = errors.Join(err, l.ops.Close())
 	}

@@ -96,6 +96,9 @@ func (c *adminCmd) send(ctx context.Context, k *kong.Context, game *Game) (admin
 			return nil, err
 		}
 	}
+	if command.Info().Change && !c.JSON {
+		defer admin.Follow(ctx, client, chosen.Name, func(line string) { admin.Printf(k.Stderr, "%s\n", printable(line)) })()
+	}
 	return command.Send(ctx, client, request)
 }
 

@@ -10,6 +10,7 @@ import (
 	"log/slog"
 	"net/http"
 	"strings"
+	"sync"
 	"time"
 	"unicode/utf8"
 
@@ -30,14 +31,15 @@ type API struct {
 	Module  *realm.Module
 	Cluster *cluster.Cluster
 
-	log     *slog.Logger
-	mux     *http.ServeMux
-	served  map[string]served
-	running chan struct{}
-	keys    keyring
-	posted  posting
-	open    context.Context
-	close   context.CancelCauseFunc
+	log      *slog.Logger
+	mux      *http.ServeMux
+	served   map[string]served
+	running  chan struct{}
+	keys     keyring
+	posted   posting
+	progress sync.Map // of long commands, by name
+	open     context.Context
+	close    context.CancelCauseFunc
 }
 
 type served struct {

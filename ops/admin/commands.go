@@ -10,6 +10,11 @@ var Commands = []Declared{
 	// Value.
 
 	// Maps and nodes.
+	Relocate,
+	OpenMaps,
+	CloseMaps,
+	Drain,
+	Progress,
 
 	// Config and backups.
 

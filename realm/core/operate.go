@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -10,8 +11,8 @@ import (
 	"github.com/tickhold/tickhold/gateway/wire"
 )
 
-// CloseMaps asks a node to move the players off some of its maps and close them: the one with
-// the id, or else those of the world. Server and Copy, if set, narrow that down. It is answered by [MapsChanged].
+// CloseMaps asks a node to move the players off its maps and close them.
+// Each field that is set narrows down which. It is answered by [MapsChanged].
 type CloseMaps struct {
 	ID            ecs.MapID
 	World, Server string
@@ -41,10 +42,8 @@ func (m *MapsChanged) add(h *hosted) {
 }
 
 func (m CloseMaps) names(h *hosted) bool {
-	if m.ID != 0 {
-		return h.ID == m.ID
-	}
-	return h.World.Name == m.World && (m.Server == "" || h.Server == m.Server) && (m.Copy == 0 || h.Copy == m.Copy)
+	return cmp.Or(m.World, h.World.Name) == h.World.Name && cmp.Or(m.ID, h.ID) == h.ID &&
+		cmp.Or(m.Server, h.Server) == h.Server && cmp.Or(m.Copy, h.Copy) == h.Copy
 }
 
 func (c *Core) closeMaps(m CloseMaps, reply func(MapsChanged, error)) {
