@@ -104,9 +104,9 @@ func (f *front) identify(v *visitor, r *http.Request) bool {
 	if peer.Addr != v.peer.Addr {
 		return v.countAs(g, peer)
 	}
-	if g.IsProxy(peer.Addr) {
+	if g.IsProxy(peer.Addr) && !peer.Proxied {
 		f.unnamed.Do(func() {
-			g.Log.Warn("a trusted proxy sent no address in X-Forwarded-For, so the limits cannot tell its clients apart", "from", peer.Addr)
+			g.Log.Warn("a connection from gateway.trusted_proxies has no address in X-Forwarded-For; if a proxy made it, the limits cannot tell its clients apart", "from", peer.Addr)
 		})
 	}
 	v.peer.Proxied = v.peer.Proxied || slices.ContainsFunc(forwardingHeaders, func(name string) bool { return r.Header[name] != nil })
