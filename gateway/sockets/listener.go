@@ -83,7 +83,7 @@ func (l *listener) admit() (*visitor, error) {
 			continue
 		}
 		from, to := conn.RemoteAddr().(*net.TCPAddr).AddrPort().Addr(), conn.LocalAddr().(*net.TCPAddr).AddrPort().Addr()
-		v := &visitor{TCPConn: conn.(*net.TCPConn), leave: func() {}}
+		v := &visitor{TCPConn: conn.(*net.TCPConn)}
 		if l.gateway.Bypasses(from, to) {
 			l.complain("refused a plaintext connection that did not come through gateway.trusted_proxies", "from", from)
 		} else if v.countAs(l.gateway, gateway.Peer{Addr: from}) {

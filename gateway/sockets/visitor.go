@@ -3,6 +3,8 @@ package sockets
 import (
 	"crypto/tls"
 	"net"
+	"slices"
+	"sync/atomic"
 
 	"github.com/tickhold/tickhold/gateway"
 )
@@ -10,9 +12,9 @@ import (
 // visitor is a connection that has no session yet. Under TLS it lives on, as what the records pass through.
 type visitor struct {
 	*net.TCPConn
-	peer   gateway.Peer
-	leave  func()
-	unread []byte // taken from the socket already
+	peer    gateway.Peer
+	counted atomic.Pointer[func()] // ends its count; a shutdown can close it while a request changes that
+	unread  []byte                 // taken from the socket already
 
 	tls  *tls.Conn     // on top of this visitor, or nil
 	turn chan struct{} // held during the handshake, except while it waits for the socket
@@ -31,17 +33,25 @@ func visitorOf(conn net.Conn) *visitor {
 func (v *visitor) countAs(g *gateway.Gateway, peer gateway.Peer) bool {
 	leave, ok := g.Visit(peer)
 	if ok {
-		v.leave()
-		v.peer, v.leave = peer, leave
+		v.peer = peer
+		v.recount(&leave)
 	}
 	return ok
+}
+
+func (v *visitor) leave() { v.recount(nil) }
+
+func (v *visitor) recount(next *func()) {
+	if leave := v.counted.Swap(next); leave != nil {
+		(*leave)()
+	}
 }
 
 // newLink takes the bytes that HTTP has read past the upgrade request.
 func (v *visitor) newLink(webSocket bool, early []byte) *link {
 	k := &link{stream: stream{webSocket: webSocket}, early: early}
 	if v.tls == nil {
-		k.early, v.unread = append(early, v.unread...), nil
+		k.early, v.unread = slices.Concat(early, v.unread), nil
 	} else {
 		k.tunnel = v
 	}
