@@ -11,16 +11,15 @@ import (
 	"github.com/tickhold/tickhold/ops/admin"
 )
 
-// installAdmin builds the API. A command whose handler needs the node gets it here, with Serve.
-func (n *Node) installAdmin() {
-	n.admin = admin.New(n.realm, n.cluster, n.log)
+// serveAdmin completes the API. A command whose handler needs the node gets it here, with Serve.
+func (n *Node) serveAdmin() {
 	ops.MountProfiles(n.admin)
 	n.serveMoves()
 }
 
 // checkOpsListener reads the certificate of the operator's port, and refuses to expose its token by accident.
 func (n *Node) checkOpsListener() (config *tls.Config, err error) {
-	switch on := &n.config.Ops; {
+	switch on := &n.Config().Ops; {
 	case on.Listen == "":
 	case on.TLSCert != "":
 		if config, err = certs.Config(on.TLSCert, on.TLSKey, n.log); err != nil {
@@ -35,7 +34,7 @@ func (n *Node) checkOpsListener() (config *tls.Config, err error) {
 
 // listenOps opens the operator's port, and says in the data folder where it is.
 func (n *Node) listenOps(metrics *ops.Metrics) (err error) {
-	on, store := &n.config.Ops, &n.config.Store
+	on, store := &n.Config().Ops, &n.Config().Store
 	if err := n.admin.Open(store.Data); err != nil {
 		return err
 	}
@@ -47,7 +46,7 @@ func (n *Node) listenOps(metrics *ops.Metrics) (err error) {
 		return err
 	}
 	where := admin.Whereabouts{URL: n.OpsURL()}
-	for _, server := range n.cluster.Hosted {
+	for _, server := range n.cluster.Hosted() {
 		where.Servers = append(where.Servers, server.Name)
 	}
 	if store.Redis != "" {

@@ -144,7 +144,7 @@ func (n *Node) askDrain(on bool) (core.DrainState, error) {
 	select {
 	case state := <-states:
 		return state, nil
-	case <-time.After(n.config.Maps.GiveUpAfter.Duration):
+	case <-time.After(n.Config().Maps.GiveUpAfter.Duration):
 		return core.DrainState{}, errors.New("the node's core does not answer")
 	}
 }

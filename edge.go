@@ -1,12 +1,8 @@
 package tickhold
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"io"
-	"maps"
-	"slices"
 	"time"
 
 	"github.com/tickhold/tickhold/ecs"
@@ -49,23 +45,24 @@ func (n *Node) Attach(edge Edge) error {
 	saving.Wake()
 	host := &ecs.Host{
 		Node: boot, Triage: &save.Triage{Log: n.log},
-		Rules: n.realm.Rules, Clock: edge.Clock, Stopwatch: owner.SystemClock(), Scheduler: edge.Maps, Log: n.log,
+		Inline: edge.Inline, Clock: edge.Clock, Stopwatch: owner.SystemClock(), Scheduler: edge.Maps, Log: n.log,
 		Post: n.realm.Post, StoreAway: n.saves.Away, Observe: edge.Observe,
 	}
-	host.Prepare(edge.Inline)
+	host.Prepare(n.Realm().Rules)
 	n.gateway.Clock = edge.Clock
-	n.realm.Start(realm.Env{
+	n.Realm().Start(realm.Env{
 		Node: boot, Gateway: n.gateway, Network: n.cluster, EncodeAll: edge.EncodeAll,
 		Clock: edge.Clock, Log: n.log, Saves: n.saves, Maps: host, Random: edge.Random, Inline: edge.Inline, Schedule: edge.Schedule,
 	})
 	n.cluster.Begin()
+	n.attached.Store(true)
 	return nil
 }
 
 func (n *Node) join(edge Edge, boot save.BootID) error {
 	n.cluster.Prepare(cluster.Options{
 		Node: boot, Store: edge.Store, Clock: edge.Clock, Log: n.log, Scheduler: edge.Linking,
-		Load: n.core.Load, Content: n.contentHash(), Evicted: n.evict,
+		Load: n.core.Load, Content: n.basis.hash, Evicted: n.evict,
 	})
 	deadline := edge.Clock.Now().Add(cluster.JoinWait)
 	for tries := 0; ; tries++ {
@@ -78,15 +75,6 @@ func (n *Node) join(edge Edge, boot save.BootID) error {
 		}
 		edge.Sleep(joinRetry)
 	}
-}
-
-func (n *Node) contentHash() string {
-	digest := sha256.New()
-	digest.Write(n.config.ContentHash())
-	for _, name := range slices.Sorted(maps.Keys(n.gateway.Assets)) {
-		digest.Write(n.gateway.Assets[name])
-	}
-	return hex.EncodeToString(digest.Sum(nil))
 }
 
 func (n *Node) evict(why error) {

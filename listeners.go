@@ -23,7 +23,7 @@ func (n *Node) CheckListeners() (err error) {
 }
 
 func (n *Node) checkGameListeners() (err error) {
-	on := &n.config.Gateway
+	on := &n.Config().Gateway
 	switch {
 	case on.HasTLS():
 		if n.gateway.TLS, err = certs.Config(on.TLSCert, on.TLSKey, n.log); err != nil {
@@ -60,11 +60,11 @@ func (n *Node) checkCertificate() {
 	if now := time.Now(); now.After(leaf.NotAfter) || now.Before(leaf.NotBefore) {
 		warn("clients will refuse it, as it is valid from %s to %s", leaf.NotBefore.Format(time.RFC3339), leaf.NotAfter.Format(time.RFC3339))
 	}
-	if !n.sharesRealm() {
+	if !n.edition().sharesRealm() {
 		return
 	}
-	for _, server := range n.cluster.Hosted {
-		address := url.URL{Host: configs.HostOf(cmp.Or(server.Address, advertised(n.config.Gateway.Listen)))}
+	for _, server := range n.cluster.Hosted() {
+		address := url.URL{Host: configs.HostOf(cmp.Or(server.Address, advertised(n.Config().Gateway.Listen)))}
 		if host := address.Hostname(); host != "" && leaf.VerifyHostname(host) != nil {
 			warn("it does not cover %s, where players are sent for %s: set that server's address in [servers]", host, server.Name)
 			return
@@ -72,16 +72,14 @@ func (n *Node) checkCertificate() {
 	}
 }
 
-func (n *Node) sharesRealm() bool { return len(n.cluster.Hosted) < len(n.config.Servers) }
-
 // checkProxiedAddresses keeps other nodes from sending players around this one's proxy.
-func (n *Node) checkProxiedAddresses() error {
-	on := &n.config.Gateway
-	if !n.sharesRealm() || on.HasTLS() || on.Plaintext || len(on.TrustedProxies) == 0 {
+func (e *edition) checkProxiedAddresses() error {
+	on := &e.Config.Gateway
+	if !e.sharesRealm() || on.HasTLS() || on.Plaintext || len(on.TrustedProxies) == 0 {
 		return nil
 	}
 	const fault = "other nodes would send players around the proxy of %s: set its %s in [servers] to the proxy's, such as %q"
-	for _, server := range n.cluster.Hosted {
+	for _, server := range e.hosted {
 		if server.Address == "" {
 			return fmt.Errorf(fault, server.Name, "address", "wss://play.example.com")
 		}
@@ -114,7 +112,7 @@ func (n *Node) TCPURL() string {
 // SelfDial returns what a client in this process needs to reach the WebSocket. The
 // config, nil without TLS, trusts the node's own certificate alone, whatever its names and issuer.
 func (n *Node) SelfDial() (address string, config *tls.Config) {
-	address, _ = n.config.Gateway.Advertise(local(n.Addr()), "")
+	address, _ = n.Config().Gateway.Advertise(local(n.Addr()), "")
 	if n.gateway.TLS == nil {
 		return address, nil
 	}

@@ -42,25 +42,22 @@ type live struct {
 
 // Start opens the store, replays what the last run could not save, and starts listening.
 func (n *Node) Start() error {
-	if err := errors.Join(n.CheckListeners(), n.checkProxiedAddresses()); err != nil {
+	if err := errors.Join(n.CheckListeners(), n.edition().checkServers()); err != nil {
 		return err
 	}
 	for _, warning := range n.Warnings {
 		n.log.Warn(warning)
 	}
-	if err := errors.Join(n.checkReachable(), n.checkPrewarm()); err != nil {
-		return err
-	}
-	if n.config.Store.Redis == "" && len(n.cluster.Hosted) < len(n.config.Servers) {
+	if n.Config().Store.Redis == "" && n.edition().sharesRealm() {
 		n.log.Warn("without store.redis no other node can join, so the servers that this one does not host stay offline")
 	}
-	if n.config.Ops.ExactAllocations {
+	if n.Config().Ops.ExactAllocations {
 		runtime.MemProfileRate = 1
 	}
 	if err := n.openStore(); err != nil {
 		return err
 	}
-	metrics := ops.NewMetrics(n.config.Ops.ExactAllocations)
+	metrics := ops.NewMetrics(n.Config().Ops.ExactAllocations)
 	if err := n.startOwners(metrics); err != nil {
 		n.stopWorkers()
 		return errors.Join(fmt.Errorf("joining the realm: %w", err), n.live.store.Close())
@@ -82,13 +79,13 @@ func advertised(listener string) string {
 	return listener
 }
 
-func (n *Node) checkReachable() error {
-	if len(n.cluster.Hosted) == len(n.config.Servers) {
+func (e *edition) checkReachable() error {
+	if !e.sharesRealm() {
 		return nil
 	}
 	const fault = "other nodes cannot send players to %s, which listens on %s: set its %s in [servers]"
-	for _, server := range n.cluster.Hosted {
-		switch on := &n.config.Gateway; {
+	for _, server := range e.hosted {
+		switch on := &e.Config.Gateway; {
 		case cmp.Or(server.Address, advertised(on.Listen)) == "":
 			return fmt.Errorf(fault, server.Name, on.Listen, "address")
 		case on.TCPListen != "" && cmp.Or(server.TCPAddress, advertised(on.TCPListen)) == "":
@@ -99,17 +96,17 @@ func (n *Node) checkReachable() error {
 }
 
 // checkPrewarm keeps empty maps of the first servers from using up the room that the others need.
-func (n *Node) checkPrewarm() error {
+func (e *edition) checkPrewarm() error {
 	prewarmed := 0
-	for _, world := range n.config.Worlds {
-		for _, server := range n.cluster.Hosted {
+	for _, world := range e.Config.Worlds {
+		for _, server := range e.hosted {
 			if world.IsHome() || world.Host == server.Name {
 				prewarmed += world.Prewarm
 			}
 		}
 	}
-	if limit := n.config.Maps.MaxOpen; prewarmed > limit {
-		return fmt.Errorf("this node's %d servers prewarm %d maps, but maps.max_open is %d", len(n.cluster.Hosted), prewarmed, limit)
+	if limit := e.Config.Maps.MaxOpen; prewarmed > limit {
+		return fmt.Errorf("this node's %d servers prewarm %d maps, but maps.max_open is %d", len(e.hosted), prewarmed, limit)
 	}
 	return nil
 }
@@ -117,7 +114,7 @@ func (n *Node) checkPrewarm() error {
 func (n *Node) openStore() (err error) {
 	ctx, cancel := context.WithTimeout(context.Background(), openTimeout)
 	defer cancel()
-	if settings := n.config.Store; settings.Redis == "" {
+	if settings := n.Config().Store; settings.Redis == "" {
 		n.live.store, err = boltstore.Open(settings.Data)
 	} else {
 		n.live.store, err = redisstore.Open(ctx, settings.Redis, settings.Prefix, n.log)
@@ -136,16 +133,16 @@ func (n *Node) openStore() (err error) {
 }
 
 func (n *Node) spillFolder() save.SpillFolder {
-	if n.config.Store.Redis == "" {
-		return save.SpillFolder{Dir: n.config.Store.Data}
+	if n.Config().Store.Redis == "" {
+		return save.SpillFolder{Dir: n.Config().Store.Data}
 	}
-	return save.SpillFolder{Dir: n.config.Store.Data, RedisPrefix: n.config.Store.Prefix}
+	return save.SpillFolder{Dir: n.Config().Store.Data, RedisPrefix: n.Config().Store.Prefix}
 }
 
 func (n *Node) spillPath() string { return n.spillFolder().Path(n.realm.Node) }
 
 func (n *Node) startOwners(metrics *ops.Metrics) error {
-	clock, settings, l := owner.SystemClock(), &n.config.Maps, &n.live
+	clock, settings, l := owner.SystemClock(), &n.Config().Maps, &n.live
 	start := func(workers int) *owner.Scheduler {
 		scheduler := owner.NewScheduler(clock)
 		scheduler.Start(workers)
@@ -175,7 +172,7 @@ func (n *Node) startOwners(metrics *ops.Metrics) error {
 
 // meetOthers gives the other nodes a moment to answer, so that the first logins do not take their servers for offline.
 func (n *Node) meetOthers() {
-	if n.config.Store.Redis == "" {
+	if n.Config().Store.Redis == "" {
 		return
 	}
 	for deadline := time.Now().Add(cluster.JoinWait); !n.cluster.Hears() && time.Now().Before(deadline); {
@@ -185,7 +182,7 @@ func (n *Node) meetOthers() {
 }
 
 func (n *Node) listen(metrics *ops.Metrics) (err error) {
-	if n.live.sockets, err = sockets.Listen(n.gateway, web.Handler(n.gateway.Assets, n.web)); err != nil || n.config.Ops.Listen == "" {
+	if n.live.sockets, err = sockets.Listen(n.gateway, web.Handler(n.gateway.AssetsWith, n.web)); err != nil || n.Config().Ops.Listen == "" {
 		return err
 	}
 	metrics.WatchCertificate(n.gateway.TLS)

@@ -75,10 +75,10 @@ func (n *Node) stopWorkers() {
 func (n *Node) stopOwners() error {
 	var stopped atomic.Bool
 	n.realm.Stop(func() { stopped.Store(true) })
-	patience, commits := n.config.Store.ShutdownDeadline.Duration, n.saves.Stats().Commits
+	patience, commits := n.Config().Store.ShutdownDeadline.Duration, n.saves.Stats().Commits
 	storeDeadline := time.Now().Add(patience)
 	// Long enough for the watchdog to give up a stuck map.
-	ownersDeadline := storeDeadline.Add(n.config.Maps.GiveUpAfter.Duration)
+	ownersDeadline := storeDeadline.Add(n.Config().Maps.GiveUpAfter.Duration)
 	for ; ; time.Sleep(savesPoll) {
 		done, now := stopped.Load(), time.Now()
 		idle, confirmed := n.saves.Idle(), n.saves.Stats().Commits

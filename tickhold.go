@@ -1,16 +1,14 @@
 // Package tickhold builds a node from a config and a game's features. It is the library's front door.
 //
 // [New] checks everything and opens nothing. [Node.Start] opens the store and
-// the ports, and [Node.Stop] saves everyone. A game's main function usually
-// leaves all three to package cmd/cli, and its tests use package testkit.
+// the ports, [Node.Reload] follows a changed config, and [Node.Stop] saves everyone. A game's main function usually
+// leaves all that to package cmd/cli, and its tests use package testkit.
 package tickhold
 
 import (
-	"encoding/json"
-	"fmt"
 	"io/fs"
 	"log/slog"
-	"maps"
+	"sync/atomic"
 
 	"github.com/tickhold/tickhold/configs"
 	"github.com/tickhold/tickhold/ecs"
@@ -33,6 +31,10 @@ type Options struct {
 	Log       *slog.Logger    // nil means slog.Default()
 	// Web holds files that are laid over the browser client's. Its extension.js is called with the HUD.
 	Web fs.FS
+	// Load reads the config again for [Node.Reload], with the same variables, flags and edits as the first.
+	Load func() (*configs.Config, error)
+	// Level, if set, follows ops.log_level.
+	Level *slog.LevelVar
 }
 
 // Node is one process's part of a realm.
@@ -40,9 +42,9 @@ type Node struct {
 	// Warnings are about config and content that work, but perhaps not as meant.
 	Warnings []string
 
-	config   *configs.Config
+	options  Options
 	log      *slog.Logger
-	realm    *realm.Realm
+	realm    *realm.Realm // bare: see Realm and Config
 	cluster  *cluster.Cluster
 	evicted  chan error
 	core     *core.Core
@@ -53,6 +55,9 @@ type Node struct {
 	saves    *save.Queue
 	live     live
 	drainer  drainer
+
+	attached, reloading atomic.Bool
+	basis               basis // of the last reload
 }
 
 // New installs the features and returns every fault of the config, the content and the rules.
@@ -63,67 +68,41 @@ func New(config *configs.Config, options Options) (*Node, error) {
 	if options.Log == nil {
 		options.Log = slog.Default()
 	}
-	hosted, err := config.Hosted(options.Servers)
-	if err != nil {
-		return nil, err
-	}
-	rules := ecs.NewRules(config)
-	rules.Sends(gateway.Messages()...)
-	rules.Sends(wire.Snapshot{})
-	n := &Node{config: config, log: options.Log, realm: realm.New(rules, options.Placement)}
-	n.cluster, n.evicted = cluster.New(n.realm, hosted), make(chan error, 1)
-	// Modules stop in this order, and maps must stop first.
-	always := Feature{Name: "core", Realm: func(r *realm.Realm) { n.core, n.accounts = core.New(r, n.cluster), account.Install(r) }}
-	append(Features{always}, options.Features...).installAll(n.realm)
-	n.installAdmin()
+	n := &Node{options: options, log: options.Log, evicted: make(chan error, 1)}
+	var err error
 	if n.web, err = web.ReadOverlay(options.Web); err != nil {
 		config.Fault(err)
 	}
-	if n.Warnings, err = rules.Check(); err != nil {
+	first, err := n.build(realm.New(ecs.NewRules(config), options.Placement), nil)
+	if err != nil {
 		return nil, err
 	}
-	n.gateway, err = n.newGateway()
+	n.realm, n.basis, n.Warnings = first.Bare(), first.basis, first.warnings
+	n.setLogLevel(config)
+	n.gateway, err = n.newGateway(first)
 	return n, err
 }
 
-func (n *Node) newGateway() (*gateway.Gateway, error) {
-	rules := n.realm.Rules
-	catalog, err := json.Marshal(rules.Catalog())
-	if err != nil {
-		return nil, fmt.Errorf("the catalog: %w", err)
-	}
-	assets := map[string][]byte{"catalog.json": catalog}
-	for _, world := range n.config.Worlds {
-		files, err := world.Layout.Assets(world.Name)
-		if err != nil {
-			return nil, fmt.Errorf("world %s: %w", world.Name, err)
-		}
-		maps.Copy(assets, files)
-	}
+func (n *Node) newGateway(first *edition) (*gateway.Gateway, error) {
 	var parts []wire.PartInfo
-	for _, part := range rules.Parts() {
+	for _, part := range first.Rules.Parts() {
 		parts = append(parts, part.PartInfo)
 	}
-	var servers []string
-	for _, server := range n.cluster.Hosted {
-		servers = append(servers, server.Name)
-	}
 	return gateway.New(gateway.Options{
-		Settings: n.config.Gateway, Log: n.log, Table: rules.Table(), Inlets: n.realm.Inlets(), Parts: parts, Assets: assets,
-		Welcome: wire.Welcome{
-			Realm: n.config.Realm.Name, Servers: servers,
-			Guests: n.config.Accounts.Guests, Passwords: n.config.Accounts.Passwords, Tokens: n.config.Accounts.TakesTokens(),
-		},
-		Serves:   n.cluster.Serves,
+		Settings: first.Config.Gateway, Log: n.log, Table: first.Rules.Table(), Inlets: first.Inlets(), Parts: parts,
+		Welcome: first.welcome(), Serves: n.cluster.Serves,
 		Detached: func(s *gateway.Session) { n.realm.Post(account.Detached{Session: s}) },
-	})
+	}, first.Assets)
 }
 
-// Realm returns the node's modules, and through them its rules.
-func (n *Node) Realm() *realm.Realm { return n.realm }
+// Realm returns the node's modules, and through them its rules, as of the last reload.
+func (n *Node) Realm() *realm.Realm { return n.realm.Latest() }
+
+// Config returns the config as of the last reload. Do not change it.
+func (n *Node) Config() *configs.Config { return n.Realm().Config }
 
 // Gateway returns what a transport opens connections on.
 func (n *Node) Gateway() *gateway.Gateway { return n.gateway }
 
 // Assets returns the files that clients may fetch, by name. Do not change them.
-func (n *Node) Assets() map[string][]byte { return n.gateway.Assets }
+func (n *Node) Assets() map[string][]byte { return n.gateway.Assets().Files }

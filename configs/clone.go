@@ -14,6 +14,7 @@ func (c *Config) Clone() *Config {
 	copied, overrides := *c, *c.overrides
 	overrides.asked = maps.Clone(overrides.asked)
 	copied.overrides, copied.digest, copied.tables, copied.documents = &overrides, sha256.New(), maps.Clone(c.tables), map[string]*Document{}
+	copied.featureKeys, copied.pinned = leaves{}, map[string]any{}
 	copied.unreadable = map[string]bool{}
 	copied.report = report{slices.Clone(c.report.faults), c.report.unlisted, slices.Clone(c.report.warnings)}
 	copied.Factions, copied.Warps = slices.Clone(c.Factions), slices.Clone(c.Warps)

@@ -38,6 +38,10 @@ type Config struct {
 	unreadable   map[string]bool
 	parsed       *sync.Map // content files by name, shared with clones
 	report       report
+
+	featureKeys       leaves
+	pinned, inherited map[string]any // the values of the keys that need a restart: here, and in the running config
+	unapplied         []string
 }
 
 // Load reads a config and its maps. It fails only if the file is unreadable or
@@ -52,6 +56,7 @@ func Load(source Source) (*Config, error) {
 		root:      root,
 		digest:    sha256.New(),
 		overrides: newOverrides(source),
+		pinned:    map[string]any{},
 		tables:    map[string]reflect.Type{},
 		documents: map[string]*Document{}, unreadable: map[string]bool{}, parsed: &sync.Map{},
 	}
@@ -73,6 +78,7 @@ func Load(source Source) (*Config, error) {
 	c.readFactions()
 	c.readWarps()
 	c.readServers()
+	c.featureKeys = leaves{}
 	return c, nil
 }
 

@@ -66,7 +66,12 @@ func (d *Document) find(path string) *node {
 func (c *Config) Table(name string, into any) *Document {
 	v := target(into)
 	setDefaults(v)
-	return c.table(name, v)
+	d := c.table(name, v)
+	if c.featureKeys != nil { // it is nil while Load reads the built-in tables
+		c.pin(name, v)
+		c.featureKeys.add(name, v, "")
+	}
+	return d
 }
 
 func (c *Config) table(name string, v reflect.Value) *Document {

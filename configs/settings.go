@@ -18,6 +18,7 @@ func (d *Duration) UnmarshalText(text []byte) (err error) {
 }
 
 // Settings are the keys that every realm has. Features add tables of their own.
+// A key with the tag reload:"restart" keeps its first value through reloads.
 type Settings struct {
 	Realm    Realm    `toml:"realm"`
 	Gateway  Gateway  `toml:"gateway"`
@@ -42,21 +43,21 @@ type Realm struct {
 
 // Gateway sets the listeners and their limits.
 type Gateway struct {
-	Listen                string   `toml:"listen" default:"127.0.0.1:7480"`
-	TCPListen             string   `toml:"tcp_listen"`              // empty: off
-	Loops                 int      `toml:"loops" min:"0" max:"256"` // 0: one per core
+	Listen                string   `toml:"listen" default:"127.0.0.1:7480" reload:"restart"`
+	TCPListen             string   `toml:"tcp_listen" reload:"restart"`              // empty: off
+	Loops                 int      `toml:"loops" min:"0" max:"256" reload:"restart"` // 0: one per core
 	MaxConnections        int      `toml:"max_connections" default:"50000" min:"1" max:"10000000"`
 	ConnectionsPerAddress int      `toml:"connections_per_address" default:"32" min:"1" max:"10000000"`
 	ConnectionsPerMinute  int      `toml:"connections_per_minute" default:"300" min:"1" max:"10000000"` // per address
 	LoginsPerMinute       int      `toml:"logins_per_minute" default:"30" min:"1" max:"10000000"`       // per address
 	ExemptNetworks        []string `toml:"exempt_networks"`                                             // CIDR
-	TrustedProxies        []string `toml:"trusted_proxies"`                                             // CIDR
-	ProxyProtocol         bool     `toml:"proxy_protocol" default:"false"`                              // trusted proxies send a PROXY header to Listen
-	TCPProxyProtocol      bool     `toml:"tcp_proxy_protocol" default:"false"`                          // and to TCPListen
-	TLSCert               string   `toml:"tls_cert"`                                                    // PEM file; empty: no TLS
-	TLSKey                string   `toml:"tls_key" secret:"true"`                                       // PEM file
-	Plaintext             bool     `toml:"plaintext" default:"false"`                                   // other machines may connect with no TLS and no proxy
-	AllowedOrigins        []string `toml:"allowed_origins"`                                             // besides the listener's own
+	TrustedProxies        []string `toml:"trusted_proxies" reload:"restart"`                            // CIDR
+	ProxyProtocol         bool     `toml:"proxy_protocol" default:"false" reload:"restart"`             // trusted proxies send a PROXY header to Listen
+	TCPProxyProtocol      bool     `toml:"tcp_proxy_protocol" default:"false" reload:"restart"`         // and to TCPListen
+	TLSCert               string   `toml:"tls_cert" reload:"restart"`                                   // PEM file; empty: no TLS
+	TLSKey                string   `toml:"tls_key" secret:"true" reload:"restart"`                      // PEM file
+	Plaintext             bool     `toml:"plaintext" default:"false" reload:"restart"`                  // other machines may connect with no TLS and no proxy
+	AllowedOrigins        []string `toml:"allowed_origins" reload:"restart"`                            // besides the listener's own
 	LoginTimeout          Duration `toml:"login_timeout" default:"30s" min:"10ms" max:"1h"`
 	PingInterval          Duration `toml:"ping_interval" default:"10s" min:"10ms" max:"1h"`           // of silence
 	IdleTimeout           Duration `toml:"idle_timeout" default:"30s" min:"10ms" max:"24h"`           // of silence, or of being behind
@@ -70,12 +71,12 @@ type Accounts struct {
 	Passwords     bool     `toml:"passwords" default:"true"`
 	Grace         Duration `toml:"grace" default:"15s" min:"0s" max:"1h"`
 	MaxCharacters int      `toml:"max_characters" default:"8" min:"1" max:"64"`
-	HashWorkers   int      `toml:"hash_workers" default:"1" min:"1" max:"256"`
-	HashQueue     int      `toml:"hash_queue" default:"256" min:"1" max:"100000"`
-	JWTKeys       []string `toml:"jwt_keys" secret:"true"` // PEM files of public keys
-	JWTSecret     string   `toml:"jwt_secret" secret:"true"`
-	JWTIssuer     string   `toml:"jwt_issuer"`
-	JWTAudience   string   `toml:"jwt_audience"`
+	HashWorkers   int      `toml:"hash_workers" default:"1" min:"1" max:"256" reload:"restart"`
+	HashQueue     int      `toml:"hash_queue" default:"256" min:"1" max:"100000" reload:"restart"`
+	JWTKeys       []string `toml:"jwt_keys" secret:"true" reload:"restart"` // PEM files of public keys
+	JWTSecret     string   `toml:"jwt_secret" secret:"true" reload:"restart"`
+	JWTIssuer     string   `toml:"jwt_issuer" reload:"restart"`
+	JWTAudience   string   `toml:"jwt_audience" reload:"restart"`
 }
 
 // Pace holds the keys of [maps] that a world can set for itself.
@@ -92,7 +93,7 @@ type Pace struct {
 // Maps sets how every map runs.
 type Maps struct {
 	Pace
-	Workers              int      `toml:"workers" min:"0" max:"1024"`                     // 0: one per core
+	Workers              int      `toml:"workers" min:"0" max:"1024" reload:"restart"`    // 0: one per core
 	MaxOpen              int      `toml:"max_open" default:"20000" min:"1" max:"1000000"` // maps on this node
 	SaveInterval         Duration `toml:"save_interval" default:"60s" min:"1s" max:"24h"`
 	NormalDrainFloor     int      `toml:"normal_drain_floor" default:"32" min:"1" max:"1000000"`
@@ -101,28 +102,28 @@ type Maps struct {
 	MoveBurst            Duration `toml:"move_burst" default:"2s" min:"100ms" max:"1m"`        // walking time that a player can bank
 	MaxFaults            int      `toml:"max_faults" default:"10" min:"1" max:"1000000"`       // within fault_window, to stop a map
 	FaultWindow          Duration `toml:"fault_window" default:"1m" min:"1s" max:"24h"`
-	StallAfter           Duration `toml:"stall_after" default:"1s" min:"10ms" max:"1h"`
-	GiveUpAfter          Duration `toml:"give_up_after" default:"10s" min:"10ms" max:"24h"`
+	StallAfter           Duration `toml:"stall_after" default:"1s" min:"10ms" max:"1h" reload:"restart"`
+	GiveUpAfter          Duration `toml:"give_up_after" default:"10s" min:"10ms" max:"24h" reload:"restart"`
 	LogoutCountdown      Duration `toml:"logout_countdown" default:"0s" min:"0s" max:"10m"`
 	LogoutConfirmTimeout Duration `toml:"logout_confirm_timeout" default:"10s" min:"100ms" max:"10m"`
 }
 
 // Store says where saves go.
 type Store struct {
-	Data             string   `toml:"data" default:"tickhold-data" min:"1" max:"4096"` // folder of the bbolt file and of unsent commits
-	Redis            string   `toml:"redis" secret:"true"`                             // URL; empty means bbolt
-	Prefix           string   `toml:"prefix" default:"tickhold"`                       // the realm's hash tag in Redis
+	Data             string   `toml:"data" default:"tickhold-data" min:"1" max:"4096" reload:"restart"` // folder of the bbolt file and of unsent commits
+	Redis            string   `toml:"redis" secret:"true" reload:"restart"`                             // URL; empty means bbolt
+	Prefix           string   `toml:"prefix" default:"tickhold" reload:"restart"`                       // the realm's hash tag in Redis
 	ShutdownDeadline Duration `toml:"shutdown_deadline" default:"10s" min:"10ms" max:"1h"`
 }
 
 // Ops sets the operator's port and the log.
 type Ops struct {
-	Listen           string   `toml:"listen" default:"127.0.0.1:7490"` // empty: off
-	TLSCert          string   `toml:"tls_cert"`                        // PEM file; empty: no TLS
-	TLSKey           string   `toml:"tls_key" secret:"true"`           // PEM file
-	Plaintext        bool     `toml:"plaintext" default:"false"`       // other machines may connect with no TLS
-	Hosts            []string `toml:"hosts"`                           // names that a plaintext port answers to
-	ExactAllocations bool     `toml:"exact_allocations" default:"false"`
+	Listen           string   `toml:"listen" default:"127.0.0.1:7490" reload:"restart"` // empty: off
+	TLSCert          string   `toml:"tls_cert" reload:"restart"`                        // PEM file; empty: no TLS
+	TLSKey           string   `toml:"tls_key" secret:"true" reload:"restart"`           // PEM file
+	Plaintext        bool     `toml:"plaintext" default:"false" reload:"restart"`       // other machines may connect with no TLS
+	Hosts            []string `toml:"hosts" reload:"restart"`                           // names that a plaintext port answers to
+	ExactAllocations bool     `toml:"exact_allocations" default:"false" reload:"restart"`
 	LogLevel         string   `toml:"log_level" default:"info" oneof:"debug info warn error"`
-	LogFormat        string   `toml:"log_format" default:"text" oneof:"text json"`
+	LogFormat        string   `toml:"log_format" default:"text" oneof:"text json" reload:"restart"`
 }

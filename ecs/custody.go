@@ -1,8 +1,6 @@
 package ecs
 
 import (
-	"time"
-
 	"github.com/tickhold/tickhold/gateway"
 	"github.com/tickhold/tickhold/gateway/wire"
 	"github.com/tickhold/tickhold/save"
@@ -105,9 +103,7 @@ func (m *Map) arrive(a Arrival) {
 		p.HandBack(Refused)
 		return
 	}
-	// A random first save keeps a crowd that arrived together from saving together.
-	interval := m.rules.Config.Maps.SaveInterval.Duration
-	m.saveAfter(e, time.Duration(m.Rand.Int64N(int64(interval))))
+	m.beginSaving(e)
 	p.handle.Notify(func(notice save.Notice) { m.control(func() { m.notice(e, notice) }) })
 	m.Post(Arrived{m.ID, p.Character})
 	m.runFor(p, m.rules.announced)
@@ -135,7 +131,8 @@ func (m *Map) enter(p *Player) {
 	p.Ready, m.entries = false, true
 	p.Session.Enter((*inlet)(p), wire.EnterWorld{
 		Character: p.Character, Server: m.Server, World: m.World.Name, Label: m.World.Label, Copy: m.Copy,
-		Scene: "worlds/" + m.World.Name + ".json", SnapshotMillis: m.World.ReplicationInterval.Milliseconds(),
+		Scene: m.assets.Fixed("worlds/" + m.World.Name + ".json"), Catalog: m.assets.Fixed("catalog.json"),
+		SnapshotMillis: m.World.ReplicationInterval.Milliseconds(),
 	})
 	m.runFor(p, m.rules.entered)
 }

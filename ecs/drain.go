@@ -174,7 +174,7 @@ func (m *Map) takeInbox() {
 
 // drainNormal takes one message from each waiting player in turn, so that none can starve another.
 func (m *Map) drainNormal(start owner.Time) {
-	settings := &m.rules.Config.Maps
+	settings := &m.latest.Maps
 	end := start.Add(settings.NormalDrainBudget.Duration)
 	for done := 0; m.turns.Len() > 0 && m.state != failed; {
 		if m.state != stopping && done >= settings.NormalDrainFloor && m.host.Clock.Now() >= end {

@@ -12,6 +12,7 @@ import (
 	arche "github.com/mlange-42/arche/ecs"
 
 	"github.com/tickhold/tickhold/configs"
+	"github.com/tickhold/tickhold/gateway"
 	"github.com/tickhold/tickhold/owner"
 	"github.com/tickhold/tickhold/save"
 )
@@ -30,7 +31,6 @@ type MapID uint64
 type Host struct {
 	Node   save.BootID
 	Triage *save.Triage
-	Rules  *Rules
 	Clock  owner.Clock
 	// Stopwatch times ticks for their reports, and decides nothing.
 	Stopwatch owner.Clock
@@ -42,8 +42,8 @@ type Host struct {
 	StoreAway func() bool
 	// Observe, if set, returns the function that gets the tick reports of a world's maps.
 	Observe func(world string) func(*TickReport)
-
-	worlds map[*configs.World]*worldTools
+	// Inline runs jobs on the goroutine that starts them.
+	Inline bool
 }
 
 // worldTools is what the maps of one world share.
@@ -52,26 +52,26 @@ type worldTools struct {
 	observe func(*TickReport)
 }
 
-// Prepare ends registration. With inline set, jobs run on the goroutine that starts them.
-func (h *Host) Prepare(inline bool) {
-	h.worlds = map[*configs.World]*worldTools{}
-	for _, world := range h.Rules.Config.Worlds {
+// Prepare ends the registration of rules, so that maps can open on them.
+func (h *Host) Prepare(r *Rules) {
+	r.worlds = map[string]*worldTools{}
+	for _, world := range r.Config.Worlds {
 		world.Layout.Prepare()
 		tools := &worldTools{observe: func(*TickReport) {}}
 		if h.Observe != nil {
 			tools.observe = h.Observe(world.Name)
 		}
-		for _, name := range h.Rules.sites {
+		for _, name := range r.sites {
 			labels := pprof.Labels("world", world.Name, "system", name)
 			tools.labels = append(tools.labels, pprof.WithLabels(context.Background(), labels))
 		}
-		h.worlds[world] = tools
+		r.worlds[world.Name] = tools
 	}
-	for _, start := range h.Rules.couriers {
+	for _, start := range r.couriers {
 		start(h)
 	}
-	for _, pool := range h.Rules.pools {
-		pool.Inline = inline
+	for _, pool := range r.pools {
+		pool.Inline = h.Inline
 	}
 }
 
@@ -95,7 +95,7 @@ const (
 )
 
 // Map is one running copy of a world. Rules call it from inside its tick. Only
-// Arrive, Recall, Resume, RollCall, Tell and Stop may be called from elsewhere.
+// Arrive, Recall, Resume, RollCall, Follow, Tell and Stop may be called from elsewhere.
 type Map struct {
 	MapInfo
 	// Rand is the map's seeded source of randomness.
@@ -108,6 +108,10 @@ type Map struct {
 	task  *owner.Task
 	inbox *owner.Inbox[envelope]
 	state mapState
+
+	latest    *configs.Config
+	assets    *gateway.Assets
+	saveRound uint64 // tells the save timers of this interval from those of an earlier one
 
 	arche      arche.World
 	slots      []entitySlot // index 0 stands for the map itself
@@ -149,16 +153,17 @@ type Map struct {
 	watch                       *watch
 }
 
-// Open starts a map.
-func (h *Host) Open(info MapInfo, seed uint64) *Map {
-	now, settings := h.Clock.Now(), &h.Rules.Config.Maps
+// Open starts a map. It keeps the edition's rules for life.
+func (h *Host) Open(on Edition, info MapInfo, seed uint64) *Map {
+	now, settings := h.Clock.Now(), &on.Config.Maps
+	info.World = on.Rules.Config.World(info.World.Name) // the one that the rules know
 	m := &Map{
 		MapInfo: info, Rand: rand.New(rand.NewPCG(seed, uint64(info.ID))),
-		host: h, rules: h.Rules, tools: h.worlds[info.World],
+		host: h, rules: on.Rules, tools: on.Rules.worlds[info.World.Name], latest: on.Config, assets: on.Assets,
 		log:         h.Log.With("world", info.World.Name, "map", info.ID),
 		inbox:       owner.NewInbox[envelope](inboxLimit),
 		slots:       make([]entitySlot, 1),
-		states:      make([]any, len(h.Rules.states)),
+		states:      make([]any, len(on.Rules.states)),
 		wheel:       owner.NewWheel[timerPayload](now),
 		byCharacter: map[string]*Player{},
 		faults:      owner.FaultLimit{Max: settings.MaxFaults, Window: settings.FaultWindow.Duration},
@@ -194,7 +199,7 @@ func (m *Map) Now() owner.Time { return m.now }
 // Ticks returns how many whole ticks have begun.
 func (m *Map) Ticks() uint64 { return m.ticks }
 
-// Config returns the realm's settings.
+// Config returns the config that the map's rules were installed with; see also [Map.Latest].
 func (m *Map) Config() *configs.Config { return m.rules.Config }
 
 // Log returns a logger that names the map.

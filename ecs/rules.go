@@ -30,7 +30,7 @@ func (p Phase) String() string {
 }
 
 // Rules is all that a realm's maps do. It is filled in at start-up and never
-// changes after that. A mistake is recorded with [Rules.Fail] and stops the start.
+// changes after that; a reload makes another. A mistake is recorded with [Rules.Fail] and stops the start.
 type Rules struct {
 	Config *configs.Config
 	// Players is the components that every player's entity has.
@@ -38,7 +38,9 @@ type Rules struct {
 	// Identity is the section that says who a character is.
 	Identity *Section[Identity]
 
-	table     wire.Table
+	table     *wire.Table // apart, so that the gateway does not keep the first rules alive
+	lasting   map[reflect.Type]any
+	worlds    map[string]*worldTools
 	catalog   map[string]any
 	shared    map[reflect.Type]any
 	asked     map[string]bool // nil outside Uses
@@ -86,6 +88,8 @@ func NewRules(config *configs.Config) *Rules {
 	r := &Rules{
 		Config:    config,
 		Players:   &Kind{},
+		table:     &wire.Table{},
+		lasting:   map[reflect.Type]any{},
 		catalog:   map[string]any{},
 		shared:    map[reflect.Type]any{},
 		sites:     []string{"map"},
@@ -96,9 +100,11 @@ func NewRules(config *configs.Config) *Rules {
 	}
 	r.Sends(wire.EnterWorld{}, wire.WorldLogout{})
 	r.Identity = NewSection(r, SectionSpec[Identity]{Name: "identity", Version: 1})
-	r.saveTimer = NewTimer(r, "save", func(m *Map, e Entity, _ uint64) {
-		m.PlayerOf(e).SaveSoon()
-		m.saveAfter(e, r.Config.Maps.SaveInterval.Duration)
+	r.saveTimer = NewTimer(r, "save", func(m *Map, e Entity, round uint64) {
+		if round == m.saveRound {
+			m.PlayerOf(e).SaveSoon()
+			m.saveAfter(e, m.latest.Maps.SaveInterval.Duration)
+		}
 	})
 	return r
 }
@@ -208,7 +214,7 @@ func (r *Rules) Publish(key string, value any) {
 func (r *Rules) Catalog() map[string]any { return r.catalog }
 
 // Table returns the message table.
-func (r *Rules) Table() *wire.Table { return &r.table }
+func (r *Rules) Table() *wire.Table { return r.table }
 
 // Sends lists messages that go to clients, so that they learn of them at login.
 func (r *Rules) Sends(messages ...wire.Message) {

@@ -55,10 +55,15 @@ func (p *Player) SaveSoon() {
 	}
 }
 
+// beginSaving picks a random first save, which keeps a crowd that arrived together from saving together.
+func (m *Map) beginSaving(e Entity) {
+	m.saveAfter(e, time.Duration(m.Rand.Int64N(int64(m.latest.Maps.SaveInterval.Duration))))
+}
+
 // saveAfter rounds the time down to one of a few in each interval, so that saves share their trips to the store.
 func (m *Map) saveAfter(e Entity, delay time.Duration) {
-	grain := m.rules.Config.Maps.SaveInterval.Duration / saveBatches
-	m.rules.saveTimer.After(m, e, delay-time.Duration(m.now.Add(delay))%grain, 0)
+	grain := m.latest.Maps.SaveInterval.Duration / saveBatches
+	m.rules.saveTimer.After(m, e, delay-time.Duration(m.now.Add(delay))%grain, m.saveRound)
 }
 
 func (m *Map) consume(p *Player, parcels []save.Parcel) {

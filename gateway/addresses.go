@@ -42,10 +42,8 @@ func (b *bucket) takeOneOf(perMinute int, now owner.Time) bool {
 
 // addresses holds the limits that span connections.
 type addresses struct {
-	settings configs.Gateway
-	exempt   networks
-
-	mu        sync.Mutex
+	mu sync.Mutex
+	addressLimits
 	total     int
 	known     map[netip.Addr]*address
 	nextPurge owner.Time
@@ -56,20 +54,33 @@ type address struct {
 	arrivals, logins bucket
 }
 
-func newAddresses(settings configs.Gateway) (*addresses, error) {
+type addressLimits struct {
+	settings configs.Gateway
+	exempt   networks
+}
+
+func newAddresses() *addresses { return &addresses{known: map[netip.Addr]*address{}} }
+
+func newAddressLimits(settings configs.Gateway) (addressLimits, error) {
 	exempt, err := parseNetworks(settings.ExemptNetworks)
-	return &addresses{settings: settings, exempt: exempt, known: map[netip.Addr]*address{}}, err
+	return addressLimits{settings, exempt}, err
+}
+
+func (a *addresses) setLimits(limits addressLimits) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.addressLimits = limits
 }
 
 // admit counts a connection. The entry is nil for an exempt peer.
 func (a *addresses) admit(peer Peer, now owner.Time) (*address, error) {
 	addr := peer.Addr.Unmap().WithZone("")
+	a.mu.Lock()
+	defer a.mu.Unlock()
 	exempt := addr.IsLoopback() && !peer.Proxied || a.exempt.contain(addr)
 	if addr.Is6() {
 		addr = netip.PrefixFrom(addr, ipv6Site).Masked().Addr()
 	}
-	a.mu.Lock()
-	defer a.mu.Unlock()
 	a.purge(now)
 	entry := a.known[addr]
 	switch {

@@ -52,7 +52,7 @@ func (g *Gateway) Open(link Link, peer Peer) (*Conn, error) {
 // Check applies the time limits. Call it about once a second, with the number
 // of bytes that the transport has taken and not yet written.
 func (c *Conn) Check(now owner.Time, backlog int) {
-	settings, s := &c.gateway.Settings, c.session.Load()
+	settings, s := c.gateway.Limits(), c.session.Load()
 	if c.setBacklog(backlog); backlog < settings.SkipBacklog {
 		c.caughtUp = now
 	}

@@ -34,6 +34,7 @@ type Inlet interface {
 
 // Options are what a gateway is made from.
 type Options struct {
+	// Settings and Welcome are those of the start; see [Gateway.Reload] and [Gateway.Limits].
 	Settings configs.Gateway
 	TLS      *tls.Config // for a transport to serve; nil means none
 	Clock    owner.Clock
@@ -43,8 +44,6 @@ type Options struct {
 	Inlets  map[wire.Opcode]Inlet
 	Welcome wire.Welcome
 	Parts   []wire.PartInfo
-	// Assets are the files that clients may fetch, by name.
-	Assets map[string][]byte
 	// Serves, if set, says whether a host with any port is one of the realm's servers, whose pages may connect here.
 	Serves func(host string) bool
 	// Detached is called, on any goroutine, when a session that has logged in
@@ -57,6 +56,7 @@ type Gateway struct {
 	Options
 	Stats Stats
 
+	current     atomic.Pointer[current]
 	routes      []route
 	routeIndex  [1 << 16]uint16 // by opcode: 1 + the index in routes, or 0
 	schema      []byte
@@ -90,25 +90,20 @@ func Messages() []wire.Message {
 }
 
 // New adds the gateway's own messages to the table, which must not change afterwards.
-func New(options Options) (*Gateway, error) {
+func New(options Options, assets *Assets) (g *Gateway, err error) {
 	for _, message := range Messages() {
 		if _, err := options.Table.Add(message); err != nil {
 			return nil, err
 		}
 	}
-	addresses, err := newAddresses(options.Settings)
-	if err != nil {
+	g = &Gateway{Options: options, addresses: newAddresses(), visits: newAddresses()}
+	g.current.Store(&current{})
+	if err := g.Reload(options.Settings, options.Welcome, assets); err != nil {
 		return nil, err
 	}
-	visits, err := newAddresses(visitLimits(options.Settings))
-	if err != nil {
-		return nil, err
-	}
-	g := &Gateway{Options: options, addresses: addresses, visits: visits}
 	if g.proxies, err = parseNetworks(g.Settings.TrustedProxies); err != nil {
 		return nil, err
 	}
-	g.Welcome.Protocol = wire.Protocol
 	for _, row := range g.Table.Rows() {
 		if row.Tag == "" {
 			continue

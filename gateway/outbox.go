@@ -52,7 +52,7 @@ func (c *Conn) accepts(size int) bool {
 	if out.closing || out.overrun {
 		return false
 	}
-	out.overrun = out.backlog+len(out.bytes)+size > c.gateway.Settings.MaxBacklog || len(out.messages) >= maxUnencoded
+	out.overrun = out.backlog+len(out.bytes)+size > c.gateway.Limits().MaxBacklog || len(out.messages) >= maxUnencoded
 	c.wake()
 	return !out.overrun
 }
@@ -68,7 +68,7 @@ func (c *Conn) unsent() int {
 func (c *Conn) behind() bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	behind := c.out.backlog+len(c.out.bytes) >= c.gateway.Settings.SkipBacklog
+	behind := c.out.backlog+len(c.out.bytes) >= c.gateway.Limits().SkipBacklog
 	if behind {
 		c.wake() // to learn the backlog anew
 	}
@@ -126,9 +126,9 @@ func (c *Conn) Flush(dst []byte, backlog int) (frames []byte, last bool) {
 	}
 	c.mu.Unlock()
 	if len(messages) > 0 {
-		dst = c.splice(dst, bytes, messages, start+c.gateway.Settings.MaxBacklog-backlog)
+		dst = c.splice(dst, bytes, messages, start+c.gateway.Limits().MaxBacklog-backlog)
 	}
-	if overrun || backlog+len(dst)-start > c.gateway.Settings.MaxBacklog {
+	if overrun || backlog+len(dst)-start > c.gateway.Limits().MaxBacklog {
 		c.Expel(wire.ClosedLimit, reasonBehind)
 	}
 	c.gateway.Stats.BytesOut.Add(uint64(len(dst) - start))

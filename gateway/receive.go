@@ -132,16 +132,19 @@ func (c *Conn) answer(s *Session, message any) {
 			return
 		}
 		s.greet()
-		c.send(g.Welcome)
+		c.send(g.current.Load().welcome)
 	case *wire.Ping:
 		c.send(wire.Pong{Sent: m.Sent, ServerTime: c.heard.Millis()})
 	case *wire.AssetRequest:
-		data, ok := g.Assets[m.Name]
-		if !ok || m.Offset < 0 || m.Offset > len(data) {
+		var data []byte
+		if assets := g.AssetsWith(m.Name); assets != nil {
+			data = assets.Files[m.Name]
+		}
+		if data == nil || m.Offset < 0 || m.Offset > len(data) {
 			s.Refuse(m.Spec().Op, wire.Refusal("no_asset", "There is no such asset."))
 			return
 		}
-		if c.unsent() > g.Settings.MaxBacklog/2 {
+		if c.unsent() > g.Limits().MaxBacklog/2 {
 			s.Refuse(m.Spec().Op, wire.ErrBusy)
 			return
 		}

@@ -42,7 +42,7 @@ func newRig(t rapid.TB, change func(*configs.Gateway)) *rig {
 		options.Inlets[row.Op] = r
 	}
 	var err error
-	r.Gateway, err = gateway.New(options)
+	r.Gateway, err = gateway.New(options, gateway.NewAssets(nil, nil))
 	r.must(err)
 	return r
 }

@@ -24,6 +24,12 @@ func (in inlet) Deliver(from *gateway.Session, _ *wire.Row, input *gateway.Input
 	return in(from, input.Message)
 }
 
+type latestInlet struct{ *shared }
+
+func (in latestInlet) Deliver(from *gateway.Session, row *wire.Row, input *gateway.Input) bool {
+	return in.current.Load().inlets[row.Op].Deliver(from, row, input)
+}
+
 func addInlet[M wire.Message](m *Module, in inlet) {
 	var zero M
 	switch row, err := m.Rules.Table().Add(zero); {
@@ -34,7 +40,7 @@ func addInlet[M wire.Message](m *Module, in inlet) {
 	case m.inlets[row.Op] != nil:
 		m.Rules.Fail("message %v already has a handler", row.Type)
 	default:
-		m.inlets[row.Op] = in
+		m.inlets[row.Op], m.opcodes = in, append(m.opcodes, row.Op)
 	}
 }
 

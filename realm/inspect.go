@@ -7,7 +7,7 @@ import (
 )
 
 // Modules lists the node's modules.
-func (r *Realm) Modules() iter.Seq[*Module] { return slices.Values(r.modules) }
+func (r *Realm) Modules() iter.Seq[*Module] { return slices.Values(r.Latest().modules) }
 
 // Name returns the name that the module was declared with.
 func (m *Module) Name() string { return m.name }

@@ -57,7 +57,7 @@ func (r *Realm) PostTo(node save.BootID, message any) { r.route(nil, node, lette
 
 // PostHere is [Realm.Post] for the receivers that run on this node alone.
 func (r *Realm) PostHere(message any) {
-	for _, to := range r.receivers[reflect.TypeOf(message)] {
+	for _, to := range r.Latest().receivers[reflect.TypeOf(message)] {
 		to.deliver(nil, letter{Message: message})
 	}
 }
@@ -97,7 +97,7 @@ type Awaited struct {
 
 func (r *Realm) route(from *moduleOwner, node save.BootID, l letter) (accepted bool) {
 	accepted = true
-	receivers := r.receivers[reflect.TypeOf(l.Message)]
+	receivers := r.Latest().receivers[reflect.TypeOf(l.Message)]
 	for i, to := range receivers {
 		o, at := to.module.owner, node
 		if !o.perNode {
@@ -127,6 +127,7 @@ func (to receiver) deliver(from *moduleOwner, l letter) bool {
 		return true
 	}
 	_, urgent := l.Message.(owner.Urgent)
+	j.ordinary = !urgent
 	return to.module.owner.post(j, urgent)
 }
 
@@ -135,7 +136,7 @@ func (to receiver) deliver(from *moduleOwner, l letter) bool {
 func Answer[Q, A any](m *Module, answer func(question Q, reply func(A, error))) {
 	m.receive(reflect.TypeFor[Q](), func(l letter) {
 		answer(l.Message.(Q), func(value A, err error) {
-			switch asker := m.byName[l.Asker]; {
+			switch asker := m.Latest().byName[l.Asker]; {
 			case l.Request == 0:
 			case l.Node != m.Node || m.EncodeAll && asker.owner != m.owner:
 				m.transmitReply(l, value, err)
@@ -165,7 +166,7 @@ func AskNode[A, Q any](m *Module, node save.BootID, timeout time.Duration, quest
 		}
 		m.owner.local.Push(job{module: m, run: func() { done(answer, err) }, life: life, culprit: culprit})
 	})
-	if len(m.receivers[reflect.TypeFor[Q]()]) == 0 {
+	if len(m.Latest().receivers[reflect.TypeFor[Q]()]) == 0 {
 		m.owner.requests.Finish(id, nil, ErrNoAnswerer)
 	} else if !m.route(m.owner, node, letter{Message: question, Node: m.Node, Asker: m.name, Request: id}) {
 		m.owner.requests.Finish(id, nil, owner.ErrTimeout)

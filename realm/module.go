@@ -2,9 +2,9 @@ package realm
 
 import (
 	"log/slog"
-	"sync"
 	"time"
 
+	"github.com/tickhold/tickhold/ecs"
 	"github.com/tickhold/tickhold/gateway/wire"
 	"github.com/tickhold/tickhold/owner"
 	"github.com/tickhold/tickhold/save"
@@ -17,13 +17,18 @@ import (
 // it had touched go back to their last save. After repeated faults the module starts afresh.
 type Module struct {
 	*Realm
+	// Edition has the latest Config. It changes between two handlers.
+	ecs.Edition
 	Log *slog.Logger
 
-	name    string
-	owner   *moduleOwner
-	onStart []func()
-	onStop  []func(done func())
-	onEnd   []func()
+	name     string
+	owner    *moduleOwner
+	onStart  []func()
+	onStop   []func(done func())
+	onEnd    []func()
+	onReload []func(Reloaded)
+	atRest   []func(save.Key) // one for each kind of record
+	opcodes  []wire.Opcode
 
 	companion bool // it was made by PerOwner
 	running   bool
@@ -31,6 +36,11 @@ type Module struct {
 	faults    owner.FaultLimit
 	culprit   Client
 	touched   []touchable
+
+	awaited bool   // a reload has declared it, and the module that it replaces has yet to stop
+	leftAt  uint64 // its life when a reload began to stop it
+	overdue bool   // it did not stop in time
+	retired bool
 }
 
 // touchable is a record that the running job may have changed.
@@ -42,7 +52,7 @@ type touchable interface {
 // OnStart runs each time that the module starts. Its timers, requests and records from before are gone by then.
 func (m *Module) OnStart(start func()) { m.onStart = append(m.onStart, start) }
 
-// OnStop runs at shutdown, which goes on once it has called done.
+// OnStop runs at shutdown, and before a reload replaces the module. Either goes on once it has called done.
 func (m *Module) OnStop(stop func(done func())) { m.onStop = append(m.onStop, stop) }
 
 // Now returns the time of this step.
@@ -50,6 +60,9 @@ func (m *Module) Now() owner.Time { return m.owner.now }
 
 // After runs work later.
 func (m *Module) After(delay time.Duration, work func()) owner.TimerID {
+	if m.retired {
+		return owner.TimerID{}
+	}
 	return m.owner.wheel.Add(m.Now().Add(delay), job{module: m, run: work, life: m.life})
 }
 
@@ -93,6 +106,9 @@ func (m *Module) begin() {
 	for _, start := range m.onStart {
 		m.Soon(start)
 	}
+	if m.owner.kept {
+		m.onStart = nil // they will not run again, and may refer to the first rules
+	}
 }
 
 func (m *Module) end() {
@@ -100,7 +116,10 @@ func (m *Module) end() {
 	for _, end := range m.onEnd {
 		end()
 	}
-	// They would do nothing, but an alarm's would stay for weeks.
+	m.cancelTimers() // they would do nothing, but an alarm's would stay for weeks
+}
+
+func (m *Module) cancelTimers() {
 	for id, j := range m.owner.wheel.All {
 		if j.module == m {
 			m.Cancel(id)
@@ -130,7 +149,7 @@ func (m *Module) run(j job) (clean bool) {
 	if j.culprit.Session != 0 {
 		m.End(j.culprit, wire.ClosedFault, wire.ErrServerFault.Error())
 	}
-	if m.faults.Count(m.Now()) && !m.owner.perNode {
+	if m.faults.Count(m.Now()) && !m.owner.perNode && !m.retired {
 		m.Log.Error("starting a module afresh after repeated faults")
 		for _, other := range m.owner.modules {
 			// The others' state was built on what a companion has lost.
@@ -148,15 +167,8 @@ func (m *Module) restart() {
 	m.life++
 	life := m.life
 	m.owner.wheel.Add(m.Now().Add(time.Second), job{run: func() {
-		if m.life == life && m.owner.leading.Load() {
+		if m.life == life && m.owner.leading.Load() && !m.retired {
 			m.begin()
 		}
 	}})
-}
-
-func (m *Module) stop(stop func(done func()), next func()) {
-	done := sync.OnceFunc(next)
-	if !m.running || !m.run(job{run: func() { stop(done) }}) {
-		done()
-	}
 }

@@ -150,7 +150,7 @@ func (r *Realm) dispatch(to save.BootID, packet Packet) {
 
 // Deliver takes a packet from another node. It is safe on any goroutine.
 func (r *Realm) Deliver(packet Packet) {
-	switch m := r.byName[packet.Module]; {
+	switch m := r.Latest().byName[packet.Module]; {
 	case packet.Sessions != nil:
 		r.reach(packet.Sessions, packet.Frames, packet.End)
 	case m == nil:
@@ -186,7 +186,8 @@ func (r *Realm) turnDown(packet Packet, why error) {
 }
 
 func (m *Module) open(packet Packet) error {
-	typ := m.types[packet.Type]
+	latest := m.Latest()
+	typ := latest.types[packet.Type]
 	if typ == nil {
 		return errors.New("nothing on this node receives it")
 	}
@@ -198,8 +199,8 @@ func (m *Module) open(packet Packet) error {
 	if l.Message = message.Elem().Interface(); packet.Character != "" {
 		l.Message = ForMap{packet.Character, l.Message, packet.Awaited}
 	}
-	for _, to := range m.receivers[reflect.TypeOf(l.Message)] {
-		if to.module == m && !to.deliver(nil, l) && l.From.Session != 0 {
+	for _, to := range latest.receivers[reflect.TypeOf(l.Message)] {
+		if to.module.name == m.name && !to.deliver(nil, l) && l.From.Session != 0 {
 			m.Refuse(l.From, l.Message.(wire.Message), wire.ErrBusy)
 		}
 	}

@@ -20,13 +20,16 @@ type job struct {
 	life uint64
 	// culprit asked for the work, and loses its session if that panics.
 	culprit Client
-	idle    bool // it is the timer that releases an idle record
+	// ordinary marks a message from outside the owner that is not urgent.
+	ordinary bool
+	idle     bool // it is the timer that releases an idle record
 }
 
 // moduleOwner runs the modules that share it.
 type moduleOwner struct {
 	name    string
 	perNode bool
+	kept    bool // its modules run on through reloads
 	modules []*Module
 	shared  map[reflect.Type]any
 
@@ -38,6 +41,9 @@ type moduleOwner struct {
 	labels   context.Context
 	now      owner.Time
 	leading  atomic.Bool
+	led      bool  // leading, as far as the owner has got
+	early    []job // for the modules of a reload, which are not ready
+	warmAt   owner.Time
 
 	faults, dropped atomic.Uint64
 }
@@ -59,6 +65,7 @@ func (o *moduleOwner) lead(here bool) {
 		return
 	}
 	o.control(func() {
+		o.led = here
 		for _, m := range o.modules {
 			m.end()
 		}
@@ -106,6 +113,7 @@ func (o *moduleOwner) run(j job) {
 		switch m := j.module; {
 		case m == nil:
 			j.run()
+		case o.holdsBack(j):
 		case m.running && (j.life == 0 || j.life == m.life):
 			m.run(j)
 		}
@@ -120,7 +128,8 @@ func PerOwner[T any](m *Module, name string, build func(*Module) *T) *T {
 		companion := m.add(name+"@"+o.name, o.name, o.perNode)
 		companion.companion = true
 		// It starts first, so that the others find it ready.
-		o.modules = append([]*Module{companion}, o.modules[:len(o.modules)-1]...)
+		others := m.lineUp[o.name]
+		m.lineUp[o.name] = append([]*Module{companion}, others[:len(others)-1]...)
 		o.shared[typ] = build(companion)
 	}
 	return o.shared[typ].(*T)

@@ -10,7 +10,7 @@
 //   - know who is online: package presence
 //
 // A module runs once in the realm, and starts afresh when it moves to another
-// node or keeps faulting. So it makes all its state in [Module.OnStart], and its messages are plain data that survives JSON.
+// node, keeps faulting or gets new content. So it makes all its state in [Module.OnStart], and its messages are plain data that survives JSON.
 package realm
 
 import (
@@ -20,9 +20,9 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 
-	"github.com/tickhold/tickhold/configs"
 	"github.com/tickhold/tickhold/ecs"
 	"github.com/tickhold/tickhold/gateway"
 	"github.com/tickhold/tickhold/gateway/wire"
@@ -61,67 +61,98 @@ type Env struct {
 	Schedule func(name string, o owner.Owner) *owner.Task
 }
 
-// Realm is a node's modules. Features fill it in at start-up, when Env is still empty.
+// Realm is a node's modules. Features fill it in at start-up, when Env is still empty, and fill in another at each reload.
 type Realm struct {
-	Env
-	Rules  *ecs.Rules
-	Config *configs.Config
+	*Env
+	ecs.Edition
+	*shared
+	*declared
+}
 
-	placement Placement
-	owners    []*moduleOwner
+// shared is what all of a node's realms have in common.
+type shared struct {
+	env        Env
+	placement  Placement
+	owners     []*moduleOwner // those that run
+	keptValues map[string]any // by module
+	current    atomic.Pointer[Realm]
+	stopping   atomic.Bool
+
+	mu              sync.Mutex
+	reloading       bool
+	stopAfterReload func()
+}
+
+// declared is what the features have added to one realm. It never changes once that realm is the latest.
+type declared struct {
+	planned   []*moduleOwner
+	lineUp    map[string][]*Module // by owner, in the order that they start
 	modules   []*Module
 	byName    map[string]*Module
 	receivers map[reflect.Type][]receiver
 	types     map[string]reflect.Type // of every message, by the name that it has in a packet
 	inlets    map[wire.Opcode]gateway.Inlet
 	prefixes  map[string]bool
-	atRest    []func(save.Key) // one for each kind of record
-	stopping  atomic.Bool
 }
 
 // New returns a realm with no modules.
 func New(rules *ecs.Rules, placement Placement) *Realm {
-	return &Realm{
-		Rules: rules, Config: rules.Config, placement: placement, byName: map[string]*Module{},
+	r := (&shared{placement: placement, keptValues: map[string]any{}}).declare(rules)
+	r.current.Store(r)
+	return r
+}
+
+func (s *shared) declare(rules *ecs.Rules) *Realm {
+	return &Realm{&s.env, ecs.Edition{Rules: rules, Config: rules.Config}, s, &declared{
+		lineUp: map[string][]*Module{}, byName: map[string]*Module{},
 		receivers: map[reflect.Type][]receiver{}, types: map[string]reflect.Type{}, inlets: map[wire.Opcode]gateway.Inlet{},
 		prefixes: map[string]bool{"account": true, "character": true, "aside": true, "instance": true},
-	}
+	}}
 }
 
 // Module declares a module that runs once in the realm.
 func (r *Realm) Module(name string) *Module { return r.add(name, r.placement.ownerOf(name), false) }
 
-// NodeModule declares a module that runs on every node, on an owner of its own, and never starts afresh.
+// NodeModule declares a module that runs on every node, on an owner of its own. Only a reload starts it afresh; see [Keep].
 func (r *Realm) NodeModule(name string) *Module { return r.add(name, name, true) }
 
 func (r *Realm) add(name, ownerName string, perNode bool) *Module {
-	i := slices.IndexFunc(r.owners, func(o *moduleOwner) bool { return o.name == ownerName })
+	i := slices.IndexFunc(r.planned, func(o *moduleOwner) bool { return o.name == ownerName })
 	if i < 0 {
-		i, r.owners = len(r.owners), append(r.owners, newOwner(ownerName, perNode))
+		i, r.planned = len(r.planned), append(r.planned, newOwner(ownerName, perNode))
 	}
 	if r.byName[name] != nil {
 		r.Rules.Fail("there are two modules called %q", name)
-	} else if r.owners[i].perNode != perNode {
+	} else if r.planned[i].perNode != perNode {
 		r.Rules.Fail("the module %q cannot share the owner %q: only one of them runs on every node", name, ownerName)
 	}
-	m := &Module{Realm: r, name: name, owner: r.owners[i]}
-	r.modules, r.byName[name], m.owner.modules = append(r.modules, m), m, append(m.owner.modules, m)
+	if r == r.Latest() {
+		r.owners = r.planned
+	}
+	m := &Module{Realm: r, Edition: r.Edition, name: name, owner: r.planned[i]}
+	r.modules, r.byName[name], r.lineUp[ownerName] = append(r.modules, m), m, append(r.lineUp[ownerName], m)
 	return m
 }
 
-// Inlets says where each client message of the modules goes.
-func (r *Realm) Inlets() map[wire.Opcode]gateway.Inlet { return r.inlets }
+// Inlets says where each client message of the modules goes, whatever reloads come.
+func (r *Realm) Inlets() map[wire.Opcode]gateway.Inlet {
+	inlets := map[wire.Opcode]gateway.Inlet{}
+	for op := range r.inlets {
+		inlets[op] = latestInlet{r.shared}
+	}
+	return inlets
+}
 
 // Start runs the owners. Those that run once in the realm wait for [Realm.Lead].
 func (r *Realm) Start(env Env) {
-	r.Env = env
-	for typ := range r.Rules.Received() {
-		r.types[typeName(typ)] = typ
-	}
-	for _, m := range r.modules {
-		m.Log = env.Log.With("module", m.name)
-	}
+	r.env = env
+	r.prepare()
+	bare := r.Bare()
 	for _, o := range r.owners {
+		o.modules, o.shared = r.lineUp[o.name], nil
+		for i := 0; o.kept && i < len(o.modules); i++ {
+			o.modules[i].Realm = bare
+		}
 		o.prepare(env)
 	}
 	for _, o := range r.owners {
@@ -129,21 +160,37 @@ func (r *Realm) Start(env Env) {
 			o.lead(true)
 		}
 	}
-	for _, tell := range r.atRest {
-		env.Saves.OnParcelsAtRest(tell)
+	env.Saves.OnParcelsAtRest(bare.parcelsWait)
+}
+
+func (r *Realm) prepare() {
+	for typ := range r.Rules.Received() {
+		r.types[typeName(typ)] = typ
+	}
+	for _, m := range r.modules {
+		m.Log, m.Edition = r.Log.With("module", m.name), r.Edition
+	}
+}
+
+func (r *Realm) parcelsWait(key save.Key) {
+	for _, m := range r.Latest().modules {
+		for _, tell := range m.atRest {
+			tell(key)
+		}
 	}
 }
 
 // Stop stops the modules one by one, in the order that they were declared, and then calls done on an owner.
+// A reload that is under way ends first.
 func (r *Realm) Stop(done func()) {
-	r.stopping.Store(true)
-	for _, m := range slices.Backward(r.modules) {
-		for _, stop := range slices.Backward(m.onStop) {
-			next := done
-			done = func() { m.owner.control(func() { m.stop(stop, next) }) }
-		}
+	stop := func() { runSteps(stopSteps(r.Latest().modules, 0), done) }
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.stopping.Store(true); r.reloading {
+		r.stopAfterReload = stop
+	} else {
+		stop()
 	}
-	done()
 }
 
 // Stopping says whether [Realm.Stop] has been called. It is safe on any goroutine.

@@ -144,7 +144,7 @@ func newPlan(options Options) (p *plan, err error) {
 	}
 	node, err := testkit.Build(testkit.Options{Loaded: p.loaded, Features: p.Features.With(new(run).probe())}, slog.New(slog.DiscardHandler))
 	if err == nil {
-		p.assets = bots.NewAssets(node.Gateway().Assets)
+		p.assets = bots.NewAssets(node.Assets())
 	}
 	return p, err
 }

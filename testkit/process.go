@@ -41,12 +41,13 @@ func (p *Process) Start() error {
 		options.Features = tickhold.BuiltIn()
 	}
 	options.Features = options.Features.With(tickhold.Feature{Name: "testkit", Map: installVisits, Realm: func(modules *realm.Realm) {
-		p.module = modules.NodeModule("testkit")
+		module := modules.NodeModule("testkit")
+		p.module = realm.Keep(module, module)
 	}})
 	if options.Log == nil {
 		options.Log = slog.NewTextHandler(r.log, nil)
 	}
-	node, err := build(options, p.servers, slog.New(options.Log).With("process", p.address))
+	node, err := build(options, p.servers, func() Options { return r.Options }, slog.New(options.Log).With("process", p.address))
 	if err != nil {
 		return err
 	}

@@ -72,7 +72,7 @@ func Apart() realm.Placement { return realm.Placement{"*": "*"} }
 
 // Realm is a store and the nodes on it.
 type Realm struct {
-	// Options apply at the next [Realm.Restart] or [Realm.Crash].
+	// Options apply at the next [Realm.Restart] or [Realm.Crash], and those that make the config also at [Realm.Reload].
 	Options Options
 	Clock   *owner.ManualClock
 	Store   *memstore.Store
@@ -128,18 +128,26 @@ func New(t T, options Options) *Realm {
 
 // Build makes the node that [New] would run, or returns what is wrong with it.
 func Build(options Options, log *slog.Logger) (*tickhold.Node, error) {
-	return build(options, nil, log)
+	return build(options, nil, func() Options { return options }, log)
 }
 
-func build(options Options, servers []string, log *slog.Logger) (*tickhold.Node, error) {
-	config, err := Load(options)
+func build(options Options, servers []string, later func() Options, log *slog.Logger) (*tickhold.Node, error) {
+	config, err := loadEdited(options)
 	if err != nil {
 		return nil, err
 	}
-	if options.Edit != nil {
+	return tickhold.New(config, tickhold.Options{
+		Features: options.Features, Placement: options.Placement, Servers: servers, Log: log,
+		Load: func() (*configs.Config, error) { return loadEdited(later()) },
+	})
+}
+
+func loadEdited(options Options) (*configs.Config, error) {
+	config, err := Load(options)
+	if err == nil && options.Edit != nil {
 		options.Edit(config)
 	}
-	return tickhold.New(config, tickhold.Options{Features: options.Features, Placement: options.Placement, Servers: servers, Log: log})
+	return config, err
 }
 
 // Load returns the config that the options describe, before any Edit.

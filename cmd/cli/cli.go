@@ -37,7 +37,7 @@ type Game struct {
 type commands struct {
 	Version kong.VersionFlag `help:"Print the version."`
 
-	Serve  serveCmd   `cmd:"" help:"Run a node until SIGINT or SIGTERM."`
+	Serve  serveCmd   `cmd:"" help:"Run a node until SIGINT or SIGTERM. SIGHUP reloads its config."`
 	Admin  adminCmd   `cmd:"" help:"Look at a running realm, or change it."`
 	Check  checkCmd   `cmd:"" help:"Check a config and its content."`
 	Init   initCmd    `cmd:"" help:"Write a starter game, as a Go module."`
@@ -91,11 +91,15 @@ type configFlag struct {
 }
 
 func (c configFlag) load(game *Game, flags map[string]string) (*configs.Config, error) {
+	return configs.Load(c.source(game, flags))
+}
+
+func (c configFlag) source(game *Game, flags map[string]string) configs.Source {
 	source := configs.Source{File: c.Config, Env: env.ToMap(os.Environ()), Flags: flags}
 	if _, err := os.Stat(defaultConfig); c.Config == "" && err == nil {
 		source.File = defaultConfig
 	} else if c.Config == "" && game.Files != nil {
 		source.File, source.FS = defaultConfig, game.Files
 	}
-	return configs.Load(source)
+	return source
 }

@@ -7,6 +7,9 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"os"
+	"os/signal"
+	"syscall"
 
 	"github.com/alecthomas/kong"
 
@@ -39,12 +42,19 @@ func (c *serveCmd) Run(ctx context.Context, k *kong.Context, game *Game) error {
 			flags[key] = *value
 		}
 	}
-	config, err := c.load(game, flags)
+	// Caught from here on, since a SIGHUP that came during the start would end the process.
+	hangups := make(chan os.Signal, 1)
+	signal.Notify(hangups, syscall.SIGHUP)
+	defer signal.Stop(hangups)
+	source := c.source(game, flags)
+	load := func() (*configs.Config, error) { return configs.Load(source) }
+	config, err := load()
 	if err != nil {
 		return err
 	}
-	log := newLog(config.Ops, k.Stderr)
-	node, err := tickhold.New(config, tickhold.Options{Features: game.Features, Web: game.Web, Servers: c.Server, Log: log})
+	level := new(slog.LevelVar)
+	log := newLog(config.Ops.LogFormat, level, k.Stderr)
+	node, err := tickhold.New(config, tickhold.Options{Features: game.Features, Web: game.Web, Servers: c.Server, Log: log, Level: level, Load: load})
 	if err != nil {
 		return err
 	}
@@ -65,6 +75,7 @@ func (c *serveCmd) Run(ctx context.Context, k *kong.Context, game *Game) error {
 		case <-ctx.Done():
 		}
 	}()
+	go reloadOn(ctx, hangups, node)
 	announce(k.Stdout, config.Realm.Name, node)
 	if c.Bots > 0 {
 		// They log out when ctx ends, before the node stops.
@@ -79,6 +90,17 @@ func (c *serveCmd) Run(ctx context.Context, k *kong.Context, game *Game) error {
 	return errors.Join(<-evicted, node.Stop())
 }
 
+func reloadOn(ctx context.Context, signals <-chan os.Signal, node *tickhold.Node) {
+	for {
+		select {
+		case <-signals:
+			_, _ = node.Reload(ctx) // it logs its outcome
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
 func announce(to io.Writer, realm string, node *tickhold.Node) {
 	_, _ = fmt.Fprintf(to, "%s is open. Play at %s\n", realm, node.PageURL())
 	if addr := node.TCPURL(); addr != "" {
@@ -89,11 +111,9 @@ func announce(to io.Writer, realm string, node *tickhold.Node) {
 	}
 }
 
-func newLog(settings configs.Ops, to io.Writer) *slog.Logger {
-	var level slog.Level
-	_ = level.UnmarshalText([]byte(settings.LogLevel)) // a bad level is reported with the config's other faults
+func newLog(format string, level slog.Leveler, to io.Writer) *slog.Logger {
 	options := &slog.HandlerOptions{Level: level}
-	if settings.LogFormat == "json" {
+	if format == "json" {
 		return slog.New(slog.NewJSONHandler(to, options))
 	}
 	return slog.New(slog.NewTextHandler(to, options))

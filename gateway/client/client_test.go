@@ -118,7 +118,7 @@ func TestAccountsAndAssets(t *testing.T) {
 	wantRefusal(t, err, "bad_device")
 	_, err = guest.GuestLogin(ctx, rand.Text()+rand.Text())
 	must(t, err)
-	for name, want := range node.Gateway().Assets {
+	for name, want := range node.Assets() {
 		if got, err := guest.Asset(ctx, name); err != nil || !bytes.Equal(got, want) {
 			t.Fatalf("asset %s has %d of %d bytes, %v", name, len(got), len(want), err)
 		}

@@ -109,7 +109,7 @@ func (g *greeter) makeRoom(now time.Time) bool {
 }
 
 func (g *greeter) begin() (ctx context.Context, done func()) {
-	ctx, abandon := context.WithTimeout(g.life, min(headerTimeout, g.listener.gateway.Settings.LoginTimeout.Duration))
+	ctx, abandon := context.WithTimeout(g.life, min(headerTimeout, g.listener.gateway.Limits().LoginTimeout.Duration))
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	place := g.underWay.PushBack(greeting{time.Now(), abandon})

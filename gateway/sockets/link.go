@@ -52,7 +52,7 @@ func (k *link) open() {
 
 func (k *link) read(data []byte) {
 	reply, goodbye := k.receive(data)
-	if reply != nil && k.socket.OutboundBuffered() < k.loop.gateway.Settings.SkipBacklog {
+	if reply != nil && k.socket.OutboundBuffered() < k.loop.gateway.Limits().SkipBacklog {
 		k.write(reply)
 	}
 	if goodbye {

@@ -56,7 +56,7 @@ func newRig(t *testing.T, change func(*configs.Gateway)) *rig {
 	g, err := gateway.New(gateway.Options{
 		Settings: settings, Clock: owner.SystemClock(), Log: slog.New(slog.DiscardHandler), Table: table,
 		Inlets: map[wire.Opcode]gateway.Inlet{row.Op: r}, Detached: func(*gateway.Session) {},
-	})
+	}, gateway.NewAssets(nil, nil))
 	must(t, err)
 	if strings.Contains(t.Name(), "/tls") {
 		pair := redistest.NewCertificate(t)

@@ -44,7 +44,7 @@ func (k *link) decrypt(records []byte) {
 			break
 		}
 		// TLS answers requests for new keys by itself, even to a client that reads nothing.
-		if after := k.socket.OutboundBuffered(); after > before && after > k.loop.gateway.Settings.MaxBacklog {
+		if after := k.socket.OutboundBuffered(); after > before && after > k.loop.gateway.Limits().MaxBacklog {
 			k.close()
 			break
 		}

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/tickhold/tickhold/gateway"
 	"github.com/tickhold/tickhold/gateway/web"
 )
 
@@ -21,7 +22,7 @@ func TestAGamesFilesAreLaidOverTheClientsExceptHiddenOnes(t *testing.T) {
 		"/main.js": "import", "/.notes": "not found", "/.git/config": "not found",
 	} {
 		w := httptest.NewRecorder()
-		if web.Handler(nil, overlay).ServeHTTP(w, httptest.NewRequest(http.MethodGet, path, nil)); !strings.Contains(w.Body.String(), want) {
+		if web.Handler(func(string) *gateway.Assets { return nil }, overlay).ServeHTTP(w, httptest.NewRequest(http.MethodGet, path, nil)); !strings.Contains(w.Body.String(), want) {
 			t.Errorf("%s gave %q", path, w.Body)
 		}
 	}

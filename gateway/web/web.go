@@ -20,6 +20,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/tickhold/tickhold/gateway"
 )
 
 //go:embed static
@@ -43,10 +45,10 @@ var contentTypes = map[string]string{
 	".bmp":  "image/bmp",
 }
 
-// Handler serves the client at /, with the overlay's files in place of its own, and each of the assets at /assets/NAME.
-// The assets' bytes must not change afterwards.
-func Handler(assets map[string][]byte, overlay Overlay) http.Handler {
-	files := site{}
+// Handler serves the client at /, with the overlay's files in place of its own, and assets at /assets/NAME.
+// Find returns the set that has an asset, or nil.
+func Handler(find func(name string) *gateway.Assets, overlay Overlay) http.Handler {
+	files := map[string]*file{}
 	err := fs.WalkDir(client, "static", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
@@ -62,14 +64,26 @@ func Handler(assets map[string][]byte, overlay Overlay) http.Handler {
 		files["/"+name] = newFile(name, data)
 	}
 	files["/"] = files["/index.html"]
-	for name, data := range assets {
-		files["/assets/"+name] = newFile(name, data)
-	}
-	return files
+	return site{files, find}
 }
 
-// site holds files by the path of their URL.
-type site map[string]*file
+type site struct {
+	files map[string]*file // by the path of their URL
+	find  func(name string) *gateway.Assets
+}
+
+func (s site) file(path string) *file {
+	name, isAsset := strings.CutPrefix(path, "/assets/")
+	if !isAsset {
+		return s.files[path]
+	}
+	assets := s.find(name)
+	if assets == nil {
+		return s.files[path]
+	}
+	f, _ := assets.Prepared.LoadOrStore(name, newFile(name, assets.Files[name]))
+	return f.(*file)
+}
 
 // A file is hashed and compressed when it is first asked for, so that start-up stays quick.
 type file struct {
@@ -112,7 +126,7 @@ func (s site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	header.Set("Content-Security-Policy", policy)
 	header.Set("X-Content-Type-Options", "nosniff")
 	header.Set("Referrer-Policy", "no-referrer")
-	f := s[r.URL.Path]
+	f := s.file(r.URL.Path)
 	if f == nil {
 		http.NotFound(w, r)
 		return

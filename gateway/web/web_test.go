@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tickhold/tickhold/gateway"
 	"github.com/tickhold/tickhold/gateway/web"
 )
 
@@ -16,7 +17,13 @@ var scene = strings.Repeat(`{"blocked":"AAAA"}`, 100)
 func request(method, path string, header http.Header) *httptest.ResponseRecorder {
 	r, w := httptest.NewRequest(method, path, nil), httptest.NewRecorder()
 	r.Header = header
-	web.Handler(map[string][]byte{"worlds/a b.json": []byte(scene), "images/t.PNG": {0x89}, "odd": {1}}, nil).ServeHTTP(w, r)
+	assets := gateway.NewAssets(map[string][]byte{"worlds/a b.json": []byte(scene), "images/t.PNG": {0x89}, "odd": {1}}, nil)
+	web.Handler(func(name string) *gateway.Assets {
+		if assets.Files[name] == nil {
+			return nil
+		}
+		return assets
+	}, nil).ServeHTTP(w, r)
 	return w
 }
 

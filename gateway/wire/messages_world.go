@@ -2,7 +2,8 @@ package wire
 
 // EnterWorld says that the character is on a map: after a select, a move to
 // another map or a resume. A [Place] and a fresh snapshot follow. The client
-// loads the asset named by Scene and answers with [WorldReady].
+// loads the assets named by Scene and Catalog, unless it has them, and
+// answers with [WorldReady].
 type EnterWorld struct {
 	Character string `json:"character"`
 	Server    string `json:"server"`
@@ -10,6 +11,8 @@ type EnterWorld struct {
 	Label     string `json:"label"`
 	Copy      int    `json:"copy"`
 	Scene     string `json:"scene"`
+	// Catalog names the catalog that this map's numbers refer to. After a reload it may not be the latest.
+	Catalog string `json:"catalog"`
 	// SnapshotMillis is the time between snapshots while something changes.
 	SnapshotMillis int64 `json:"snapshot_ms"`
 }

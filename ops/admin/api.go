@@ -48,7 +48,7 @@ type served struct {
 	run     func(*Call, any) (Result, error)
 }
 
-// New adds the admin module to a realm that is being built, and installs the [Commands].
+// New adds the admin module to a realm that is being built, and installs the [Commands]. At a reload it returns the API that runs.
 func New(r *realm.Realm, nodes *cluster.Cluster, log *slog.Logger) *API {
 	api := &API{
 		Module: r.NodeModule("admin"), Cluster: nodes,
@@ -60,7 +60,7 @@ func New(r *realm.Realm, nodes *cluster.Cluster, log *slog.Logger) *API {
 	for _, command := range Commands {
 		command.install(api)
 	}
-	return api
+	return realm.Keep(api.Module, api)
 }
 
 // Public mounts a handler that needs no token, under a pattern of [http.ServeMux].

@@ -103,7 +103,7 @@ func Install(r *realm.Realm) *Accounts {
 		handleInTurn(m, m.create)
 		handleInTurn(m, m.delete)
 		handleInTurn(m, m.choose)
-		return m
+		return realm.Keep(m.mod, m)
 	})
 }
 

@@ -4,7 +4,6 @@
 package cluster
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -62,9 +61,6 @@ type Options struct {
 
 // Cluster is one node's view of the realm. Its methods are safe on any goroutine.
 type Cluster struct {
-	// Hosted lists this node's servers. The first is where a character goes that has no other.
-	Hosted []*configs.Server
-
 	realm   *realm.Realm
 	options Options
 	task    *owner.Task
@@ -73,16 +69,20 @@ type Cluster struct {
 	beatAt owner.Time
 	sent   map[save.BootID]uint64
 
-	mu      sync.Mutex
-	own     map[string]Server // empty until the node takes players
-	peers   map[save.BootID]*peer
-	servers map[string]Server // of the peers
-	hosts   map[string]bool   // that the realm's pages may come from
-	leaders map[string]save.BootID
-	unsent  []addressed
-	dropped map[save.BootID]bool
-	urgent  bool // beat now
-	echoAt  owner.Time
+	mu                  sync.Mutex
+	hosted              []*configs.Server
+	removed             []*configs.Server // whose leases are yet to be given up
+	content             string
+	address, tcpAddress string            // of the listeners
+	own                 map[string]Server // empty until the node takes players
+	peers               map[save.BootID]*peer
+	servers             map[string]Server // of the peers
+	hosts               map[string]bool   // that the realm's pages may come from
+	leaders             map[string]save.BootID
+	unsent              []addressed
+	dropped             map[save.BootID]bool
+	urgent              bool // beat now
+	echoAt              owner.Time
 
 	withdrawn, yielding bool
 	forwarded           map[uint64][]forwarded // by session
@@ -96,18 +96,16 @@ type addressed struct {
 // New returns the cluster of a node that hosts some of the realm's servers.
 func New(r *realm.Realm, hosted []*configs.Server) *Cluster {
 	c := &Cluster{
-		Hosted: hosted, realm: r, own: map[string]Server{}, sent: map[save.BootID]uint64{}, peers: map[save.BootID]*peer{}, servers: map[string]Server{},
+		hosted: hosted, realm: r.Bare(), own: map[string]Server{}, sent: map[save.BootID]uint64{}, peers: map[save.BootID]*peer{}, servers: map[string]Server{},
 		hosts: map[string]bool{}, leaders: map[string]save.BootID{}, dropped: map[save.BootID]bool{}, forwarded: map[uint64][]forwarded{},
 	}
-	for _, s := range r.Config.Servers {
-		c.hosts[configs.HostOf(s.Address)] = true
-	}
+	c.trust(r.Config)
 	return c
 }
 
 // Prepare says what the cluster runs on. It makes no call to the store.
 func (c *Cluster) Prepare(options Options) {
-	c.options = options
+	c.options, c.content = options, options.Content
 	c.task = options.Scheduler.Add("cluster", c)
 }
 
@@ -121,8 +119,8 @@ func (c *Cluster) Join() error {
 	if err := c.holdFit(); err != nil {
 		return err
 	}
-	if err := c.holdServers(); err != nil {
-		_, _ = c.hold(c.serverLeases(), c.options.Node, 0) // or else they run out
+	if err := c.holdServers(c.Hosted()); err != nil {
+		c.release(c.Hosted())
 		return err
 	}
 	return nil
@@ -140,12 +138,8 @@ func (c *Cluster) Open(address, tcpAddress string) {
 	defer c.task.Wake()
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for _, s := range c.Hosted {
-		own := Server{Name: s.Name, Node: c.options.Node, Capacity: s.Capacity}
-		own.Address, own.TCPAddress = c.realm.Config.Gateway.Advertise(cmp.Or(s.Address, address), cmp.Or(s.TCPAddress, tcpAddress))
-		c.own[s.Name] = own
-	}
-	c.urgent = true
+	c.address, c.tcpAddress = address, tcpAddress
+	c.offer()
 }
 
 // Leave sends what waits, says goodbye and gives up the leases. Call it once Step no longer runs.
@@ -155,7 +149,7 @@ func (c *Cluster) Leave() {
 	}
 	c.deafen()
 	// If the store is away the leases run out by themselves.
-	if _, err := c.hold(append(c.serverLeases(), ownerLeases(c.realm.SharedOwners())...), c.options.Node, 0); err == nil {
+	if _, err := c.hold(append(serverLeases(c.Hosted()), ownerLeases(c.realm.SharedOwners())...), c.options.Node, 0); err == nil {
 		c.publish(&heartbeat{Goodbye: true})
 	}
 }
@@ -166,6 +160,7 @@ func (c *Cluster) Step(now owner.Time) owner.Time {
 	due := c.urgent || now >= c.beatAt
 	c.urgent = false
 	c.mu.Unlock()
+	c.releaseRemoved()
 	var beat *heartbeat
 	if due {
 		c.refuseOrphans()
@@ -194,8 +189,8 @@ func (c *Cluster) holdFit() error {
 	return err
 }
 
-func (c *Cluster) serverLeases() (names []string) {
-	for _, s := range c.Hosted {
+func serverLeases(servers []*configs.Server) (names []string) {
+	for _, s := range servers {
 		names = append(names, "server/"+s.Name)
 	}
 	return names
@@ -208,11 +203,11 @@ func ownerLeases(owners []string) (names []string) {
 	return names
 }
 
-func (c *Cluster) holdServers() error {
-	holders, err := c.hold(c.serverLeases(), c.options.Node, leaseTTL)
+func (c *Cluster) holdServers(servers []*configs.Server) error {
+	holders, err := c.hold(serverLeases(servers), c.options.Node, leaseTTL)
 	for i, holder := range holders {
 		if holder != c.options.Node {
-			return RefusedError(fmt.Sprintf("the server %s is already live on another node", c.Hosted[i].Name))
+			return RefusedError(fmt.Sprintf("the server %s is already live on another node", servers[i].Name))
 		}
 	}
 	return err
@@ -223,7 +218,7 @@ func (c *Cluster) holdServers() error {
 func (c *Cluster) renew() bool {
 	err := c.holdFit()
 	if err == nil {
-		err = c.holdServers()
+		err = c.holdServers(c.Hosted())
 	}
 	refusal, evicted := errors.AsType[RefusedError](err)
 	if evicted {

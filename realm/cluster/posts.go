@@ -70,8 +70,8 @@ func (c *Cluster) Send(to save.BootID, packet realm.Packet) {
 func (c *Cluster) heartbeat() *heartbeat {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	beat := &heartbeat{Content: c.options.Content, Hello: c.echoAt == 0 || c.yielding}
-	for _, hosted := range c.Hosted {
+	beat := &heartbeat{Content: c.content, Hello: c.echoAt == 0 || c.yielding}
+	for _, hosted := range c.hosted {
 		if s, open := c.own[hosted.Name]; open && !c.withdrawn {
 			s.Players, s.Queue = c.options.Load(s.Name)
 			beat.Servers = append(beat.Servers, s)
@@ -180,10 +180,11 @@ func (c *Cluster) learn(node save.BootID, from *peer, beat *heartbeat) {
 			c.hosts[configs.HostOf(s.Address)] = true
 		}
 	}
-	if beat.Content != c.options.Content && !from.warned {
-		from.warned = true
+	differs := beat.Content != c.content
+	if differs && !from.warned {
 		c.options.Log.Warn("another node has different content", "node", node)
 	}
+	from.warned = differs
 }
 
 // silentPeers is called when this node hears its own heartbeat, which shows that it would have heard the others'.

@@ -64,7 +64,7 @@ func Install(r *realm.Realm) {
 	m.communities = realm.NewRecords(m.Module, realm.RecordSpec[community]{
 		Prefix: "community", Format: save.Format[community]{Name: "community", Version: 1},
 	})
-	core.Install(r).OnErase(func(character string, _ ecs.Identity) save.Parcel {
+	core.OnErase(r, func(character string, _ ecs.Identity) save.Parcel {
 		return save.Parcel{To: m.plots.Key(character), Kind: kindFarewell}
 	})
 	m.installVisits()

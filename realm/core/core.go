@@ -57,35 +57,36 @@ type Core struct {
 	queued    map[uint64]*queued // by session
 	tickets   map[string]*ticket // by character
 
-	servers   map[string]*server // never changes
-	maps      map[ecs.MapID]*hosted
-	instances map[string]*hosted // by id
-	byKey     map[instanceKey]*hosted
-	opening   map[instanceKey][]func() // what waits for a private map's record to be claimed
-	lastMap   ecs.MapID
-	ushers    ushers
-	drainage  drainage
-	stopped   func() // set once shutdown has begun
-	farewells []func(character string, who ecs.Identity) save.Parcel
+	hosted     []*configs.Server  // the first is where a character goes that has no other
+	allServers int                // in the realm
+	servers    map[string]*server // replaced whole, so that Load can read the published one
+	published  atomic.Pointer[map[string]*server]
+	maps       map[ecs.MapID]*hosted
+	instances  map[string]*hosted // by id
+	byKey      map[instanceKey]*hosted
+	opening    map[instanceKey][]func() // what waits for a private map's record to be claimed
+	lastMap    ecs.MapID
+	ushers     ushers
+	drainage   drainage
+	stopped    func() // set once shutdown has begun
 
 	openMaps, inWorld atomic.Int64
 }
 
 // Install returns the module, which every realm has.
-func Install(r *realm.Realm) *Core { return ecs.Find[Core](r.Rules) }
+func Install(r *realm.Realm) *Core { return ecs.Find[Core](r.Latest().Rules) }
 
-// New adds the module to a realm that has no other yet.
+// New adds the module to a realm that has no other yet. At a reload it returns the one that runs.
 func New(r *realm.Realm, nodes *cluster.Cluster) *Core {
 	return ecs.Once(r.Rules, func() *Core {
 		c := &Core{
 			mod: r.NodeModule("core"), cluster: nodes, place: positions.Install(r.Rules).Place,
 			visits: map[string]*visit{}, bySession: map[uint64]*visit{}, parties: map[string][]*visit{},
-			queued: map[uint64]*queued{}, tickets: map[string]*ticket{}, servers: map[string]*server{}, maps: map[ecs.MapID]*hosted{},
+			queued: map[uint64]*queued{}, tickets: map[string]*ticket{}, maps: map[ecs.MapID]*hosted{},
 			instances: map[string]*hosted{}, byKey: map[instanceKey]*hosted{}, opening: map[instanceKey][]func(){},
 		}
-		for _, s := range nodes.Hosted {
-			c.servers[s.Name] = &server{Server: s, copies: map[string][]*hosted{}}
-		}
+		c.host(nodes.Hosted())
+		farewellsOf(r.Rules)
 		r.Rules.Sends(wire.ServerList{}, wire.LoginQueue{}, wire.ServerChange{})
 		realm.HandleSession(c.mod, c.listServers)
 		realm.HandleSession(c.mod, c.leaveQueue)
@@ -94,6 +95,7 @@ func New(r *realm.Realm, nodes *cluster.Cluster) *Core {
 		c.publishNames(r)
 		c.mod.OnStart(c.prewarm)
 		c.mod.OnStart(c.watchOffers)
+		c.mod.OnReload(c.follow)
 		c.mod.OnStop(c.stop)
 		realm.Receive(c.mod, c.selected)
 		realm.Receive(c.mod, c.sessionEnded)
@@ -116,7 +118,7 @@ func New(r *realm.Realm, nodes *cluster.Cluster) *Core {
 		})
 		realm.Answer(c.mod, c.erase)
 		realm.Answer(c.mod, c.listMaps)
-		return c
+		return realm.Keep(c.mod, c)
 	})
 }
 

@@ -23,8 +23,9 @@ type Erased struct{}
 func NameOf(name string) string { return "character/" + names.Key(name) }
 
 // OnErase has a parcel sent with the commit that deletes a character, to tell a module. Make must touch no module's state.
-func (c *Core) OnErase(make func(character string, who ecs.Identity) save.Parcel) {
-	c.farewells = append(c.farewells, make)
+func OnErase(r *realm.Realm, make func(character string, who ecs.Identity) save.Parcel) {
+	all := farewellsOf(r.Rules)
+	*all = append(*all, make)
 }
 
 func (c *Core) erase(m Erase, reply func(Erased, error)) {
@@ -71,11 +72,19 @@ func (c *Core) tombstone(record save.Record) (save.Change, error) {
 		return save.Change{}, err
 	}
 	change := save.Change{FreeNames: []save.Name{{Name: NameOf(who.Name), Key: record.Key}}}
-	for i := 0; !who.Deleted && i < len(c.farewells); i++ {
-		change.Send = append(change.Send, c.farewells[i](realm.IDOf(record.Key), who))
+	farewells := *farewellsOf(c.mod.Rules)
+	for i := 0; !who.Deleted && i < len(farewells); i++ {
+		change.Send = append(change.Send, farewells[i](realm.IDOf(record.Key), who))
 	}
 	who.Deleted = true
 	section, err := format.Encode(who)
 	change.Sections = []save.Section{section}
 	return change, err
+}
+
+// farewells are what the features of one set of rules want sent when a character is deleted.
+type farewells []func(character string, who ecs.Identity) save.Parcel
+
+func farewellsOf(r *ecs.Rules) *farewells {
+	return ecs.Once(r, func() *farewells { return &farewells{} })
 }

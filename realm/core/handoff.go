@@ -101,7 +101,7 @@ func (c *Core) route(v *visit, stored *ecs.Stored) {
 
 // optionsFor lists where a character may arrive, best first: where it was saved, then its origin, then its start.
 func (c *Core) optionsFor(v *visit, stored *ecs.Stored) (options []destination, err error) {
-	place, home := c.place.Of(stored), c.cluster.Hosted[0].Name
+	place, home := c.place.Of(stored), c.hosted[0].Name
 	world := c.mod.Config.World(place.World)
 	add := func(at positions.Spot, server string, queue bool) {
 		options = append(options, destination{Spot: at, Server: cmp.Or(server, home), Key: place.Party, Queue: queue})

@@ -22,7 +22,7 @@ func (c *Core) Occupied() map[string]int {
 		add("places in a queue", int(s.waiting.Load()))
 	}
 	for _, h := range c.maps {
-		if h.Instance != "" || h.Copy > h.World.Prewarm || h.closing || h.seats != 0 {
+		if h.Instance != "" || h.Copy > h.limits.Prewarm || h.closing || h.seats != 0 {
 			add("maps", 1)
 		}
 	}

@@ -22,19 +22,24 @@ var (
 // hosted is one map as the core knows it.
 type hosted struct {
 	*ecs.Map
-	server    *server
-	record    *save.Handle      // of a private map: it tells other nodes that the map is here
-	seats     int               // characters on it or on their way
-	residents map[string]*visit // those that it has been handed
-	closer    owner.TimerID
-	closing   bool
+	server            *server
+	record            *save.Handle      // of a private map: it tells other nodes that the map is here
+	seats             int               // characters on it or on their way
+	residents         map[string]*visit // those that it has been handed
+	closer            owner.TimerID
+	closing           bool
+	limits            *configs.World // its world as of the last reload
+	outdated, surplus bool
 	retirement
 }
 
 type instanceKey struct{ world, key string }
 
 func (c *Core) prewarm() {
-	for _, hosted := range c.cluster.Hosted {
+	if c.stopped != nil || c.Draining() {
+		return
+	}
+	for _, hosted := range c.hosted {
 		on := c.servers[hosted.Name]
 		for _, world := range c.mod.Config.Worlds {
 			for (world.IsHome() || world.Host == on.Name) && len(on.copies[world.Name]) < world.Prewarm {
@@ -53,7 +58,7 @@ func (c *Core) open(world *configs.World, on *server, key string) (*hosted, erro
 		return nil, errFull
 	}
 	c.lastMap++
-	h := &hosted{server: on, residents: map[string]*visit{}}
+	h := &hosted{server: on, limits: world, residents: map[string]*visit{}}
 	info := ecs.MapInfo{ID: c.lastMap, World: world, Server: on.Name, Copy: 1}
 	if world.Kind == configs.KindOpen {
 		for info.Copy <= len(copies) && copies[info.Copy-1].Copy == info.Copy {
@@ -66,7 +71,7 @@ func (c *Core) open(world *configs.World, on *server, key string) (*hosted, erro
 	}
 	var seed uint64
 	_ = binary.Read(c.mod.Random, binary.LittleEndian, &seed) // the source cannot fail
-	h.Map = c.mod.Maps.Open(info, seed)
+	h.Map = c.mod.Maps.Open(c.mod.Edition, info, seed)
 	c.maps[h.ID] = h
 	c.openMaps.Add(1)
 	return h, nil

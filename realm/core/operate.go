@@ -54,9 +54,7 @@ func (c *Core) closeMaps(m CloseMaps, reply func(MapsChanged, error)) {
 			c.evacuate(h)
 		}
 	}
-	if c.stopped == nil {
-		c.prewarm()
-	}
+	c.prewarm()
 	reply(closed, nil)
 }
 

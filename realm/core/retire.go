@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/tickhold/tickhold/configs"
 	"github.com/tickhold/tickhold/gateway/wire"
 )
 
@@ -44,8 +45,9 @@ func (c *Core) evacuate(h *hosted) {
 	c.usherAll(slices.Collect(maps.Values(h.residents)))
 }
 
+// closeIfSpent lets an instance wait out close_after, since its party may come back to what it has done there.
 func (c *Core) closeIfSpent(h *hosted) {
-	if h.seats == 0 && (h.evacuating || h.retired && h.Instance == "") {
+	if h.seats == 0 && (h.evacuating || h.retired && h.World.Kind != configs.KindInstance) {
 		c.close(h)
 	}
 }

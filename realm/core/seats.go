@@ -98,7 +98,7 @@ func (c *Core) reserve(d destination, v *visit, done func(seat, error)) {
 		}
 	case d.Instance != "":
 		done(seat{}, errInstanceGone)
-	case world.Kind != configs.KindOpen && len(c.servers) == len(c.mod.Config.Servers):
+	case world.Kind != configs.KindOpen && c.alone():
 		done(c.sitOnNew(world, here, d, v)) // there can be no other node to have it
 	case world.Kind != configs.KindOpen:
 		c.openPrivate(world, here, d, v, done)
@@ -136,7 +136,7 @@ func (c *Core) sit(h *hosted, d destination, v *visit) (seat, error) {
 	if h.evacuating {
 		return seat{}, errClosing
 	}
-	if h.seats >= h.World.MaxPlayers {
+	if h.seats >= h.limits.MaxPlayers {
 		return seat{}, errFull
 	}
 	h.seats++
@@ -150,10 +150,15 @@ func (c *Core) freeSeat(h *hosted) {
 		return
 	}
 	h.server.seats.Add(-1)
-	if h.seats--; h.seats == 0 && !h.closing && (h.Instance != "" || h.Copy > h.World.Prewarm) {
-		h.closer = c.mod.After(h.World.CloseAfter.Duration, func() { c.close(h) })
-	}
+	h.seats--
+	c.closeLaterIfEmpty(h)
 	c.closeIfSpent(h)
+}
+
+func (c *Core) closeLaterIfEmpty(h *hosted) {
+	if h.seats == 0 && !h.closing && (h.Instance != "" || h.Copy > h.limits.Prewarm) {
+		h.closer = c.mod.After(h.limits.CloseAfter.Duration, func() { c.close(h) })
+	}
 }
 
 // openPrivate claims the record that says which node has a key's map. If another does, the seat is sought there.
@@ -165,7 +170,7 @@ func (c *Core) openPrivate(world *configs.World, on *server, d destination, v *v
 	}
 	c.opening[key] = nil
 	later := c.mod.Later()
-	c.mod.Saves.ClaimAtRest(save.Key("instance/"+world.Name+"/"+d.Key), true, func(handle *save.Handle, _ save.Record, err error) {
+	c.mod.Saves.ClaimAtRest(key.record(), true, func(handle *save.Handle, _ save.Record, err error) {
 		later(func() {
 			waiting := c.opening[key]
 			delete(c.opening, key)
@@ -173,6 +178,9 @@ func (c *Core) openPrivate(world *configs.World, on *server, d destination, v *v
 				c.askNode(held.Holder, d, done)
 			} else if err != nil {
 				done(seat{}, realm.Explain(err))
+			} else if c.mod.Config.World(world.Name) != world { // a reload has come meanwhile
+				handle.Erase(nil)
+				c.reserve(d, v, done)
 			} else {
 				s, err := c.sitOnNew(world, on, d, v)
 				c.entrust(s.local, handle)

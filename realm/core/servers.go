@@ -62,7 +62,10 @@ func (s *server) hasRoom() bool { return int(s.seats.Load())+s.admitted < s.Capa
 
 // Load returns how many characters one of this node's servers has, and how many logins wait. It is safe on any goroutine.
 func (c *Core) Load(name string) (players, queue int) {
-	s := c.servers[name]
+	s := (*c.published.Load())[name]
+	if s == nil {
+		return 0, 0 // a reload is adding it
+	}
 	return int(s.seats.Load()), int(s.waiting.Load())
 }
 

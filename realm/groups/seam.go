@@ -46,7 +46,7 @@ type Seam struct {
 	gauge       *ecs.Component[gauge]
 	parties     ecs.State[map[string][]ecs.Entity]
 	read, evict ecs.Timer
-	board       board
+	board       *board // old maps share it with new ones
 }
 
 // InstallMap returns the map half, and adds it to the rules on first use.
@@ -54,6 +54,7 @@ func InstallMap(r *ecs.Rules) *Seam {
 	return ecs.Once(r, func() *Seam {
 		s := &Seam{
 			rules: r, positions: positions.Install(r), health: ecs.NewComponent[combat.Health](r), gauge: ecs.NewComponent[gauge](r),
+			board:   ecs.Lasting(r, func() *board { return &board{} }),
 			parties: ecs.NewState(r, func(*ecs.Map) *map[string][]ecs.Entity { return &map[string][]ecs.Entity{} }),
 		}
 		r.Config.Table("groups", &s.Settings)

@@ -22,7 +22,7 @@ const (
 
 func (g *module) installUpkeep() {
 	g.OnStart(func() { g.After(sweepEvery, g.sweep) })
-	core.Install(g.Realm).OnErase(func(character string, _ ecs.Identity) save.Parcel {
+	core.OnErase(g.Realm, func(character string, _ ecs.Identity) save.Parcel {
 		body, _ := json.Marshal(character) // a string always encodes
 		return save.Parcel{To: g.pages.Key(pageOf(character)), Kind: erasedParcel, Body: body}
 	})

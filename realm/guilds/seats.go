@@ -42,7 +42,7 @@ type joining struct {
 
 func (g *module) installSeats() {
 	g.seats = realm.NewRecords(g.Module, realm.RecordSpec[seat]{Prefix: "guild-seat", Format: seatFormat, Implicit: true})
-	core.Install(g.Realm).OnErase(func(character string, _ ecs.Identity) save.Parcel {
+	core.OnErase(g.Realm, func(character string, _ ecs.Identity) save.Parcel {
 		return save.Parcel{To: g.seats.Key(character), Kind: kindErased}
 	})
 	g.seats.OnParcel(kindErased, func(s *realm.Record[seat], _ save.Parcel) {

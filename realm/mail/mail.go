@@ -53,7 +53,7 @@ func Install(r *realm.Realm) *Mail {
 		s.roster = presence.Follow(s.mod)
 		s.boxes = realm.NewRecords(s.mod, realm.RecordSpec[mailbox]{Prefix: "mailbox", Format: format, Implicit: true})
 		s.clock = alarms.New(s.mod, "mail", s.Expiry.Duration)
-		core.Install(r).OnErase(func(character string, _ ecs.Identity) save.Parcel {
+		core.OnErase(r, func(character string, _ ecs.Identity) save.Parcel {
 			return save.Parcel{To: inventory.MailboxKey(character), Kind: kindFarewell}
 		})
 		s.installArrivals()

@@ -75,7 +75,7 @@ func Install(r *realm.Realm) *Market {
 		s.installTraders()
 		s.installBooks()
 		s.installSearch()
-		core.Install(r).OnErase(func(character string, _ ecs.Identity) save.Parcel {
+		core.OnErase(r, func(character string, _ ecs.Identity) save.Parcel {
 			return save.Parcel{To: s.traders.Key(character), Kind: kindFarewell}
 		})
 		ecs.Handle(r.Rules, func(m *ecs.Map, p *ecs.Player, terms *marketapi.MarketPlace) error {

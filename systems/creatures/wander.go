@@ -48,7 +48,7 @@ type herd struct {
 
 func (s *Creatures) update(m *ecs.Map) {
 	herd := s.herd.Of(m)
-	herd.pathBudget = m.Config().Maps.PathBudget
+	herd.pathBudget = m.Latest().Maps.PathBudget
 	if m.Population() > len(m.Players()) {
 		for _, p := range m.Players() {
 			s.wakeAround(m, herd, p.Entity)

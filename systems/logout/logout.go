@@ -22,14 +22,13 @@ type progress struct {
 
 // Install adds the seam to the rules.
 func Install(r *ecs.Rules) {
-	settings := &r.Config.Maps
 	component := ecs.NewComponent[progress](r)
 	r.Players.Add(component)
 	r.Sends(wire.LogoutCountdown{}, wire.LogoutReady{})
 
 	giveUp := ecs.NewTimer(r, "logout", func(m *ecs.Map, e ecs.Entity, _ uint64) { m.PlayerOf(e).HandBack(ecs.LoggedOut) })
 	ask := func(m *ecs.Map, e ecs.Entity, _ uint64) {
-		component.Set(m, e, progress{confirming, giveUp.After(m, e, settings.LogoutConfirmTimeout.Duration, 0)})
+		component.Set(m, e, progress{confirming, giveUp.After(m, e, m.Latest().Maps.LogoutConfirmTimeout.Duration, 0)})
 		m.PlayerOf(e).Send(wire.LogoutReady{})
 	}
 	countdown := ecs.NewTimer(r, "logout", ask)
@@ -38,6 +37,7 @@ func Install(r *ecs.Rules) {
 		if component.Get(m, p.Entity).stage != staying {
 			return wire.ErrNotNow
 		}
+		settings := &m.Latest().Maps
 		p.Send(wire.LogoutCountdown{Millis: settings.LogoutCountdown.Milliseconds()})
 		if settings.LogoutCountdown.Duration == 0 {
 			ask(m, p.Entity, 0)

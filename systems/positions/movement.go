@@ -56,7 +56,7 @@ func (v *mover) earn(m *ecs.Map, speed float32) {
 		v.budget += allowance * (v.oldSpeed - speed) * float32(fast.Seconds())
 		speed = v.oldSpeed
 	}
-	v.budget = min(v.budget, speed*float32(m.Config().Maps.MoveBurst.Seconds()))
+	v.budget = min(v.budget, speed*float32(m.Latest().Maps.MoveBurst.Seconds()))
 	v.earnedAt = now
 }
 

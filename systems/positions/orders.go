@@ -46,7 +46,7 @@ func (s *Positions) installOrders(r *ecs.Rules) {
 			return
 		}
 		s.mover.Get(m, p.Entity).travelling = true
-		m.Post(SeatOrdered{m.ID, p.Character, s.spotOf(m, p), s.Place.Of(p.Stored).Origin, StartOf(m.Config(), p.Identity().Faction)})
+		m.Post(SeatOrdered{m.ID, p.Character, s.spotOf(m, p), s.Place.Of(p.Stored).Origin, StartOf(m.Latest(), p.Identity().Faction)})
 	})
 }
 

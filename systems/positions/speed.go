@@ -80,7 +80,7 @@ func (s *Positions) applySpeed(m *ecs.Map, e ecs.Entity, speed float32) {
 		if m.Now() >= v.oldSpeedUntil {
 			v.oldSpeed = 0
 		}
-		v.oldSpeed, v.oldSpeedUntil = max(v.oldSpeed, was), m.Now().Add(m.Config().Maps.MoveBurst.Duration)
+		v.oldSpeed, v.oldSpeedUntil = max(v.oldSpeed, was), m.Now().Add(m.Latest().Maps.MoveBurst.Duration)
 	}
 	*told = wire.Speed{UnitsPerSecond: speed}
 	m.KeepAwake()

@@ -96,11 +96,15 @@ func (s *Positions) stepOnGate(m *ecs.Map, p *ecs.Player, v *mover, at terrain.P
 // If the realm has no seat there, the player stays and the request is refused.
 func (s *Positions) Travel(m *ecs.Map, p *ecs.Player, to layout.Destination, request wire.Opcode) error {
 	if to.Return {
-		return s.setOut(m, p, cmp.Or(s.Place.Of(p.Stored).Origin.Spot, StartOf(m.Config(), p.Identity().Faction)), "", request)
+		origin := s.Place.Of(p.Stored).Origin.Spot
+		if m.Latest().World(origin.World) == nil {
+			origin = StartOf(m.Latest(), p.Identity().Faction)
+		}
+		return s.setOut(m, p, origin, "", request)
 	}
 	world := m.World
-	if to.World != "" {
-		world = m.Config().World(to.World)
+	if to.World != "" && to.World != world.Name {
+		world = m.Latest().World(to.World)
 	}
 	found := world != nil
 	if found && (to.Start != "" || to.At == terrain.Point{}) {
@@ -114,7 +118,7 @@ func (s *Positions) Travel(m *ecs.Map, p *ecs.Player, to layout.Destination, req
 
 func (s *Positions) switchServer(m *ecs.Map, p *ecs.Player, request *wire.SwitchServer) error {
 	switch {
-	case m.Config().Server(request.Server) == nil:
+	case m.Latest().Server(request.Server) == nil:
 		return ErrNoSuchPlace
 	case !m.World.IsHome():
 		return errShared
@@ -166,7 +170,7 @@ func (s *Positions) depart(m *ecs.Map, p *ecs.Player, answer SeatAnswer) {
 		p.Send(wire.Moved{Reason: answer.Reason})
 	}
 	place := s.Place.Of(p.Stored)
-	if m.World.IsHome() && !m.Config().World(answer.To.World).IsHome() {
+	if to := m.Latest().World(answer.To.World); m.World.IsHome() && (to == nil || !to.IsHome()) {
 		place.Origin = Origin{s.spotOf(m, p), m.Server}
 	}
 	if answer.OneWay {

@@ -26,7 +26,7 @@
 /** @typedef {{id: string}} DeleteCharacter */
 /** @typedef {{id: string}} CharacterDeleted */
 /** @typedef {{id: string, server?: string}} SelectCharacter */
-/** @typedef {{character: string, server: string, world: string, label: string, copy: number, scene: string, snapshot_ms: number}} EnterWorld */
+/** @typedef {{character: string, server: string, world: string, label: string, copy: number, scene: string, catalog: string, snapshot_ms: number}} EnterWorld */
 /** @typedef {{epoch: number, x: number, y: number, facing: number}} Move */
 /** @typedef {{epoch: number, x: number, y: number, z: number, facing: number, cause: number, zone: number}} Place */
 /** @typedef {{}} Snapshot */
