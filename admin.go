@@ -9,12 +9,14 @@ import (
 	"github.com/tickhold/tickhold/internal/certs"
 	"github.com/tickhold/tickhold/ops"
 	"github.com/tickhold/tickhold/ops/admin"
+	"github.com/tickhold/tickhold/save"
 )
 
 // serveAdmin completes the API. A command whose handler needs the node gets it here, with Serve.
 func (n *Node) serveAdmin() {
 	ops.MountProfiles(n.admin)
 	n.serveMoves()
+	n.admin.MountExport(func() save.Store { return n.live.store })
 }
 
 // checkOpsListener reads the certificate of the operator's port, and refuses to expose its token by accident.

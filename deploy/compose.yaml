@@ -7,7 +7,9 @@ x-node: &node
   environment:
     TICKHOLD_STORE_REDIS: redis://redis:6379
     TICKHOLD_OPS_LISTEN: 0.0.0.0:7490
-    TICKHOLD_GATEWAY_PLAINTEXT: "true" # the ports are published on loopback only
+    # Their ports are published on loopback only.
+    TICKHOLD_OPS_PLAINTEXT: "true"
+    TICKHOLD_GATEWAY_PLAINTEXT: "true"
     TICKHOLD_SERVERS_EAST_ADDRESS: 127.0.0.1:7480
     TICKHOLD_SERVERS_WEST_ADDRESS: 127.0.0.1:7481
   depends_on:

@@ -11,12 +11,14 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/alecthomas/kong"
 
 	"github.com/tickhold/tickhold/configs"
 	"github.com/tickhold/tickhold/internal/durable"
+	"github.com/tickhold/tickhold/ops/admin"
 	"github.com/tickhold/tickhold/save"
 	"github.com/tickhold/tickhold/save/backup"
 	"github.com/tickhold/tickhold/save/boltstore"
@@ -61,10 +63,23 @@ func (c *exportCmd) export(ctx context.Context, to io.Writer) (summary backup.Su
 		}
 		return err
 	})
-	if errors.Is(err, save.ErrRunning) && c.Redis != "" {
-		err = fmt.Errorf("%w.\nOr leave it running: take a snapshot with `redis-cli --rdb dump.rdb`, start another redis-server on that file, and export from that one", err)
+	switch {
+	case !errors.Is(err, save.ErrRunning):
+		return summary, err
+	case c.Redis == "":
+		return c.exportFromNode(ctx, to)
 	}
-	return summary, err
+	return summary, fmt.Errorf("%w.\nOr leave it running: take a snapshot with `redis-cli --rdb dump.rdb`, start another redis-server on that file, and export from that one", err)
+}
+
+// exportFromNode asks the node that has the file's lock. It replayed any unsent commits when it started.
+func (c *exportCmd) exportFromNode(ctx context.Context, to io.Writer) (backup.Summary, error) {
+	nodes, err := admin.Locate(ctx, c.Data)
+	if i := slices.IndexFunc(nodes, func(n admin.Located) bool { return n.RedisRealm == "" }); err == nil && i >= 0 {
+		nodes[i].Client.Operator = loginName()
+		return nodes[i].Client.Export(ctx, to)
+	}
+	return backup.Summary{}, errors.Join(fmt.Errorf("the store in %s is in use, and no node offers a copy: stop it, or run it with ops.listen set", c.Data), err)
 }
 
 func (c *exportCmd) unsentFolders() []string {

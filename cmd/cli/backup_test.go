@@ -1,12 +1,18 @@
 package cli_test
 
 import (
+	"context"
+	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strings"
+	"sync"
 	"testing"
 
+	"github.com/tickhold/tickhold/bench/bots"
+	"github.com/tickhold/tickhold/internal/admintest"
 	"github.com/tickhold/tickhold/internal/livetest"
 	"github.com/tickhold/tickhold/internal/redistest"
 	"github.com/tickhold/tickhold/save"
@@ -72,8 +78,38 @@ func TestExportAndImportMoveARealmWithItsUnsentCommits(t *testing.T) {
 	}
 }
 
+func TestARunningRealmIsExportedWithItsBooksBalanced(t *testing.T) {
+	t.Chdir(t.TempDir())
+	node := livetest.Start(t, "[store]\ndata = 'live'\n[maps]\nsave_interval = '1s'")
+	playing, stop := context.WithCancel(t.Context())
+	var players sync.WaitGroup
+	defer players.Wait()
+	defer stop()
+	players.Go(func() {
+		_, _ = bots.Run(playing, bots.Options{Addr: node.Addr(), Players: 4, Seed: 1, Play: "economy"}) // they only have to move value
+	})
+	livetest.Eventually(t, "an export in which parcels have moved", func() bool {
+		restored := t.TempDir()
+		commandSays(t, 0, "Exported", "export", "--data", "live", "realm.jsonl")
+		commandSays(t, 0, "Imported", "import", "--data", restored, "realm.jsonl")
+		return regexp.MustCompile(`"parcels_delivered":\d\d`).MatchString(commandSays(t, 0, `"balanced":true`, "audit", "--json", "--data", restored))
+	})
+
+	stranger := admintest.Client(t, node)
+	stranger.Token = ""
+	if _, err := stranger.Export(t.Context(), io.Discard); err == nil || !strings.Contains(err.Error(), "token") {
+		t.Errorf("with no token: %v", err)
+	}
+	livetest.Start(t, "[store]\ndata = 'mute'\n[gateway]\nlisten = '127.0.0.1:0'\n[ops]\nlisten = ''")
+	commandSays(t, 1, "ops.listen", "export", "--data", "mute", "realm.jsonl")
+}
+
 func TestExportOfARunningRedisRealmNamesTheWay(t *testing.T) {
 	redis := redistest.Start(t).URL()
-	livetest.Join(t, livetest.Start(t, "[store]\nredis = '"+redis+"'").Addr(), "Ada")
+	node := livetest.Start(t, "[store]\nredis = '"+redis+"'")
+	livetest.Join(t, node.Addr(), "Ada")
+	if _, err := admintest.Client(t, node).Export(t.Context(), io.Discard); err == nil || !strings.Contains(err.Error(), "data folder") {
+		t.Errorf("from the node: %v", err)
+	}
 	commandSays(t, 1, "redis-cli --rdb", "export", "--redis", redis, filepath.Join(t.TempDir(), "realm.jsonl"))
 }

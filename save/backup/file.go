@@ -3,6 +3,7 @@ package backup
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -144,7 +145,8 @@ func read(from io.Reader, visit func(e Entry, size int) error) (Summary, error) 
 			continue
 		}
 		if err != nil {
-			return Summary{}, errors.Join(fmt.Errorf("it is damaged or cut short: line %d: %w", number, err), lines.Err())
+			// A failed read also leaves half a line, and is then the cause.
+			return Summary{}, cmp.Or(lines.Err(), fmt.Errorf("it is damaged or cut short: line %d: %w", number, err))
 		}
 		sum.add(text)
 		if err := visit(l.Entry, len(text)); err != nil {

@@ -19,15 +19,18 @@ import (
 // snapshotName is the copy that a running store is exported from.
 const snapshotName = "snapshot.partial"
 
-// ErrExporting refuses a second export of a running store.
-var ErrExporting = errors.New("another export of this realm is under way")
+// Why [Export] may refuse.
+var (
+	ErrExporting  = errors.New("another export of this realm is under way")
+	ErrOtherStore = errors.New("only a realm in a data folder can be exported while it runs")
+)
 
 // Export writes one moment of a store from [Open], which stays in use. It goes by way of
 // a copy, because the file cannot grow during a transaction and a reader may be slow.
 func Export(ctx context.Context, to io.Writer, running save.Store) (err error) {
 	s, ours := running.(*store)
 	if !ours {
-		return errors.New("only a realm in a data folder can be exported while it runs")
+		return ErrOtherStore
 	}
 	if !s.exporting.TryLock() {
 		return ErrExporting
