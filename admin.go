@@ -17,6 +17,7 @@ func (n *Node) serveAdmin() {
 	ops.MountProfiles(n.admin)
 	n.serveMoves()
 	n.admin.MountExport(func() save.Store { return n.live.store })
+	n.installConsole()
 }
 
 // checkOpsListener reads the certificate of the operator's port, and refuses to expose its token by accident.
@@ -40,6 +41,7 @@ func (n *Node) listenOps(metrics *ops.Metrics) (err error) {
 	if err := n.admin.Open(store.Data); err != nil {
 		return err
 	}
+	n.mountConsole()
 	n.live.ops, err = ops.Listen(ops.Options{
 		Address: on.Listen, TLS: n.live.opsTLS, Hosts: on.Hosts, Metrics: metrics, Admin: n.admin, Log: n.log,
 		Probes: ops.Probes{Healthy: n.live.watchdog.Health, Ready: n.ready},

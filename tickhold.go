@@ -16,6 +16,7 @@ import (
 	"github.com/tickhold/tickhold/gateway/web"
 	"github.com/tickhold/tickhold/gateway/wire"
 	"github.com/tickhold/tickhold/ops/admin"
+	"github.com/tickhold/tickhold/owner"
 	"github.com/tickhold/tickhold/realm"
 	"github.com/tickhold/tickhold/realm/account"
 	"github.com/tickhold/tickhold/realm/cluster"
@@ -58,6 +59,7 @@ type Node struct {
 
 	attached, reloading atomic.Bool
 	basis               basis // of the last reload
+	incidents           owner.Incidents
 }
 
 // New installs the features and returns every fault of the config, the content and the rules.
@@ -69,6 +71,7 @@ func New(config *configs.Config, options Options) (*Node, error) {
 		options.Log = slog.Default()
 	}
 	n := &Node{options: options, log: options.Log, evicted: make(chan error, 1)}
+	n.log = n.incidents.Tap(n.log)
 	var err error
 	if n.web, err = web.ReadOverlay(options.Web); err != nil {
 		config.Fault(err)

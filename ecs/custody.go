@@ -131,7 +131,7 @@ func (m *Map) enter(p *Player) {
 	p.Ready, m.entries = false, true
 	p.Session.Enter((*inlet)(p), wire.EnterWorld{
 		Character: p.Character, Server: m.Server, World: m.World.Name, Label: m.World.Label, Copy: m.Copy,
-		Scene: m.assets.Fixed("worlds/" + m.World.Name + ".json"), Catalog: m.assets.Fixed("catalog.json"),
+		Scene: m.Scene(), Catalog: m.assets.Fixed("catalog.json"),
 		SnapshotMillis: m.World.ReplicationInterval.Milliseconds(),
 	})
 	m.runFor(p, m.rules.entered)

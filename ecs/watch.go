@@ -111,3 +111,6 @@ func (m *Map) costs() Costs {
 	slices.SortStableFunc(costs.Rules, func(a, b RuleCost) int { return cmp.Compare(b.Time, a.Time) })
 	return costs
 }
+
+// Scene names the asset that describes the map's terrain to clients.
+func (m *Map) Scene() string { return m.assets.Fixed("worlds/" + m.World.Name + ".json") }

@@ -48,7 +48,7 @@ type Incidents struct {
 
 // Tap returns a logger that writes to log, and through which faults and stalls are remembered whatever log's level.
 func (l *Incidents) Tap(log *slog.Logger) *slog.Logger {
-	return slog.New(slog.NewMultiHandler(log.Handler(), &tap{into: l}))
+	return slog.New(&tap{into: l, next: log.Handler()})
 }
 
 // Recent lists the incidents, newest first.
@@ -79,21 +79,35 @@ func (l *Incidents) add(in Incident) {
 // tap is a log handler, because the logger is what reaches every place that recovers, and knows its map.
 type tap struct {
 	into  *Incidents
+	next  slog.Handler
 	attrs []slog.Attr
 }
 
-func (t *tap) Enabled(_ context.Context, level slog.Level) bool { return level >= slog.LevelWarn }
-func (t *tap) WithGroup(string) slog.Handler                    { return t }
-
-func (t *tap) WithAttrs(attrs []slog.Attr) slog.Handler {
-	return &tap{t.into, slices.Concat(t.attrs, attrs)}
+func (t *tap) Enabled(ctx context.Context, level slog.Level) bool {
+	return level >= slog.LevelWarn || t.next.Enabled(ctx, level)
 }
 
-func (t *tap) Handle(_ context.Context, record slog.Record) error {
-	in := Incident{Kind: incidentKinds[record.Message], First: record.Time, Last: record.Time, Count: 1}
-	if in.Kind == "" {
+func (t *tap) WithGroup(name string) slog.Handler {
+	return &tap{t.into, t.next.WithGroup(name), t.attrs}
+}
+
+func (t *tap) WithAttrs(attrs []slog.Attr) slog.Handler {
+	return &tap{t.into, t.next.WithAttrs(attrs), slices.Concat(t.attrs, attrs)}
+}
+
+func (t *tap) Handle(ctx context.Context, record slog.Record) error {
+	if kind := incidentKinds[record.Message]; kind != "" {
+		t.remember(kind, record)
+	}
+	// Only what came because of the tap is held back: a caller may skip the level on purpose.
+	if record.Level >= slog.LevelWarn && !t.next.Enabled(ctx, record.Level) {
 		return nil
 	}
+	return t.next.Handle(ctx, record)
+}
+
+func (t *tap) remember(kind string, record slog.Record) {
+	in := Incident{Kind: kind, First: record.Time, Last: record.Time, Count: 1}
 	note := func(attr slog.Attr) bool {
 		switch attr.Key {
 		case "in", "owner":
@@ -116,7 +130,6 @@ func (t *tap) Handle(_ context.Context, record slog.Record) error {
 	}
 	record.Attrs(note)
 	t.into.add(in)
-	return nil
 }
 
 func cut(value slog.Value, limit int) string {

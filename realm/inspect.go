@@ -2,6 +2,7 @@ package realm
 
 import (
 	"iter"
+	"maps"
 	"slices"
 	"time"
 )
@@ -22,3 +23,6 @@ func (m *Module) Timers() (left []time.Duration) {
 	}
 	return left
 }
+
+// Prefixes lists, in order, what the keys of the realm's records begin with.
+func (r *Realm) Prefixes() []string { return slices.Sorted(maps.Keys(r.prefixes)) }

@@ -108,6 +108,7 @@ func announce(to io.Writer, realm string, node *tickhold.Node) {
 	}
 	if url := node.OpsURL(); url != "" {
 		_, _ = fmt.Fprintf(to, "Metrics at %s/metrics\n", url)
+		_, _ = fmt.Fprintf(to, "Console at %s/ with the token in %s\n", url, node.TokenPath())
 	}
 }
 

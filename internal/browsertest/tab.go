@@ -53,10 +53,11 @@ func (b *Browser) Open(url string, first ...Step) *Tab {
 	return tab
 }
 
-// isFault leaves out a server that cannot be reached, which tests bring about on purpose.
+// isFault leaves out a server that cannot be reached and a refused admin command, which tests bring about on purpose.
 func isFault(m chromedp.ConsoleMessage) bool {
 	unreachable := m.Source == "network" && (strings.HasPrefix(m.Text, "WebSocket connection") || strings.Contains(m.Text, "net::ERR_"))
-	return m.IsException() || m.Type == chromedp.ConsoleError && !unreachable
+	refused := m.Source == "network" && strings.Contains(m.URL, "/api/")
+	return m.IsException() || m.Type == chromedp.ConsoleError && !unreachable && !refused
 }
 
 // Close closes the tab. It may be called more than once.

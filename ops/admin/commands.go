@@ -3,6 +3,11 @@ package admin
 // Commands lists every command, in the order that help shows them.
 var Commands = []Declared{
 	// Looking.
+	Status,
+	Maps,
+	Map,
+	Faults,
+	Player,
 	Whoami,
 
 	// Players.

@@ -1,8 +1,6 @@
 package core
 
-import (
-	"github.com/tickhold/tickhold/ecs"
-)
+import "github.com/tickhold/tickhold/ecs"
 
 // Listed is an open map. Only what is safe on any goroutine may be called on it.
 type Listed struct {
@@ -13,17 +11,23 @@ type Listed struct {
 }
 
 // ListMaps asks a node's core for its maps, in any order: all of them, or the one with an id or a character.
-// The answer is a []Listed, which cannot cross nodes.
+// It is answered by a [Listing], which cannot cross nodes.
 type ListMaps struct {
 	ID        ecs.MapID
 	Character string
 }
 
-func (c *Core) listMaps(q ListMaps, reply func([]Listed, error)) {
+// Listing answers [ListMaps].
+type Listing struct {
+	Maps     []Listed
+	Draining bool
+}
+
+func (c *Core) listMaps(q ListMaps, reply func(Listing, error)) {
 	var list []Listed
 	add := func(h *hosted) {
 		if h != nil {
-			list = append(list, Listed{h.Map, len(h.residents), h.closing})
+			list = append(list, Listed{h.Map, len(h.residents), h.closing || h.retired})
 		}
 	}
 	switch v := c.visits[q.Character]; {
@@ -37,5 +41,5 @@ func (c *Core) listMaps(q ListMaps, reply func([]Listed, error)) {
 			add(h)
 		}
 	}
-	reply(list, nil)
+	reply(Listing{list, c.Draining()}, nil)
 }

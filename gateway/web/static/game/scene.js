@@ -49,7 +49,7 @@ export async function fetchAsset(name, connection) {
   return response;
 }
 
-/** @param {string} name of the asset @param {Connection} connection @returns {Promise<Scene>} */
+/** @param {string} name of the asset @param {Connection} [connection] @returns {Promise<Scene>} */
 export async function loadScene(name, connection) {
   /** @type {SceneData} */
   const data = await (await fetchAsset(name, connection)).json();
@@ -70,7 +70,7 @@ function decodeRuns(layer) {
   return gids;
 }
 
-/** @param {Tileset[]} tilesets @param {Connection} connection */
+/** @param {Tileset[]} tilesets @param {Connection} [connection] */
 async function loadImages(tilesets, connection) {
   /** The colour to leave out, by image. @type {Map<string, string | undefined>} */
   const wanted = new Map();

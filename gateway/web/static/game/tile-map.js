@@ -57,7 +57,7 @@ export class TileMap {
   }
 
   /**
-   * @param {CanvasRenderingContext2D} context @param {import('./camera.js').Camera} camera
+   * @param {CanvasRenderingContext2D} context @param {Pick<import('./camera.js').Camera, 'left' | 'top' | 'unit' | 'canvas'>} camera
    * @param {boolean} above whether to draw the layers that cover characters, or the others
    * @param {number} time the same for both calls of a frame
    */
