@@ -54,6 +54,9 @@ func (p *Player) Send(message wire.Message) { p.Session.Send(message) }
 // Leaving says whether the character is about to be handed back.
 func (p *Player) Leaving() bool { return p.cause != 0 }
 
+// Moving says whether it is leaving for another map.
+func (p *Player) Moving() bool { return p.cause == Moving }
+
 // Players lists the map's players. The list changes only between rules.
 func (m *Map) Players() []*Player { return m.players }
 

@@ -15,7 +15,13 @@ type assets struct {
 
 // load decodes a JSON asset and prepares it. After a failure the next bot tries again.
 func load[File, Made any](ctx context.Context, b *bot, name string, prepare func(*File) (Made, error)) (Made, error) {
-	return prepared(&b.assets, func(name string) ([]byte, error) { return b.client.Asset(ctx, name) }, name, prepare)
+	return prepared(&b.assets, func(name string) (data []byte, err error) {
+		err = b.despiteMoves(ctx, func(ctx context.Context) (err error) {
+			data, err = b.client.Asset(ctx, name)
+			return err
+		})
+		return data, err
+	}, name, prepare)
 }
 
 func prepared[File, Made any](a *assets, fetch func(string) ([]byte, error), name string, prepare func(*File) (Made, error)) (made Made, err error) {

@@ -1,6 +1,7 @@
 package bots
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,18 +26,20 @@ var errSlow = errors.New("the server did not answer in time")
 
 type bot struct {
 	*run
-	number  int
-	rng     *rand.Rand // the behaviour's
-	client  *client.Client
-	world   *wire.EnterWorld // the arrival that ground was loaded for
-	readyIn *wire.EnterWorld // the arrival that it last took control on
-	ground  *ground
-	servers []string // those that bots start on
+	number    int
+	rng       *rand.Rand // the behaviour's
+	client    *client.Client
+	world     *wire.EnterWorld // the arrival that ground was loaded for
+	readyIn   *wire.EnterWorld // the arrival that it last took control on
+	ground    *ground
+	servers   []string // those that bots start on
+	elsewhere string   // where a draining node has told it to log in
 
 	// The client's lock guards these.
 	lastSnapshot  time.Time
 	departure     departure
 	serverChanges int
+	earned        earned
 }
 
 func newBot(r *run, number int) *bot {
@@ -46,19 +49,30 @@ func newBot(r *run, number int) *bot {
 // live is a bot's whole life. A failure that comes after ctx has ended does not count.
 func (b *bot) live(ctx, playing context.Context, delay time.Duration) {
 	entered := b.join(ctx, delay)
-	if b.client != nil {
-		defer b.client.Close()
-	}
+	defer func() {
+		if b.client != nil {
+			b.client.Close()
+		}
+	}()
 	if !entered {
 		return
 	}
-	err := b.playAndPing(playing)
-	if err == nil {
-		err = b.leave(ctx)
+	err := b.playAndLeave(ctx, playing)
+	for err != nil && b.sentElsewhere() {
+		if err = b.enterAnywhere(ctx); err == nil {
+			err = b.playAndLeave(ctx, playing)
+		}
 	}
 	if err != nil && ctx.Err() == nil {
 		b.tally.fail(&b.tally.Dropped, err)
 	}
+}
+
+func (b *bot) playAndLeave(ctx, playing context.Context) error {
+	if err := b.playAndPing(playing); err != nil {
+		return err
+	}
+	return b.leave(ctx)
 }
 
 func (b *bot) join(ctx context.Context, delay time.Duration) (entered bool) {
@@ -66,11 +80,7 @@ func (b *bot) join(ctx context.Context, delay time.Duration) (entered bool) {
 	if !sleep(ctx, delay) {
 		return false
 	}
-	err := b.inTurn(ctx, func() error {
-		entering, cancel := context.WithTimeoutCause(ctx, patience, errSlow)
-		defer cancel()
-		return b.enter(entering)
-	})
+	err := b.inTurn(ctx, func() error { return b.enterAnywhere(ctx) })
 	if err == nil {
 		b.tally.count(&b.tally.Entered)
 	} else if ctx.Err() == nil {
@@ -82,7 +92,7 @@ func (b *bot) join(ctx context.Context, delay time.Duration) (entered bool) {
 func (b *bot) enter(ctx context.Context) (err error) {
 	began := time.Now()
 	options := client.Options{TLS: b.TLS, SelfOnly: !b.play.looks, OnFrame: b.onFrame, OnSnapshot: b.onSnapshot}
-	if b.client, err = client.Dial(ctx, b.Addr, options); err != nil {
+	if b.client, err = client.Dial(ctx, cmp.Or(b.elsewhere, b.Addr), options); err != nil {
 		return err
 	}
 	if b.client.Read(func(s *client.State) { b.servers = s.Welcome.Servers }); len(b.servers) == 0 {
@@ -114,7 +124,9 @@ func (b *bot) enter(ctx context.Context) (err error) {
 }
 
 // arrive loads the scene of the map that the character is on, and takes control.
-func (b *bot) arrive(ctx context.Context) (err error) {
+func (b *bot) arrive(ctx context.Context) error { return b.despiteMoves(ctx, b.takeControl) }
+
+func (b *bot) takeControl(ctx context.Context) (err error) {
 	if b.client.Read(func(s *client.State) { b.world = s.World }); b.world == nil {
 		return client.ErrNotInWorld
 	}
@@ -168,7 +180,7 @@ func (b *bot) leave(caller context.Context) error {
 }
 
 func (b *bot) logout(ctx context.Context) error {
-	logout := func(ctx context.Context, c *client.Client) (any, error) { return nil, c.Logout(ctx) }
+	logout := func(ctx context.Context, c *client.Client) (any, error) { return nil, b.despiteMoves(ctx, c.Logout) }
 	_, err := whenNotBusy(ctx, logout, b.client)
 	return err
 }
@@ -180,6 +192,8 @@ func (b *bot) onFrame(s *client.State, frame wire.Frame) {
 		if s.Place.Cause == wire.PlaceCorrected {
 			b.tally.count(&b.tally.Corrections)
 		}
+	case wire.Moved{}.Spec().Op:
+		b.tally.count(&b.tally.Moved)
 	case wire.LoggedIn{}.Spec().Op:
 		if s.Login.Resumed {
 			b.tally.count(&b.tally.Resumes)
@@ -196,4 +210,7 @@ func (b *bot) onSnapshot(s *client.State) {
 		b.tally.record(snapshotGap, now.Sub(b.lastSnapshot))
 	}
 	b.lastSnapshot = now
+	if b.play.looks {
+		b.checkProgress(s)
+	}
 }

@@ -51,5 +51,5 @@ func (b *bot) land(ctx context.Context) error {
 	}); err != nil || ready {
 		return err
 	}
-	return b.client.Ready(ctx)
+	return b.despiteMoves(ctx, b.client.Ready)
 }

@@ -45,6 +45,9 @@ type Report struct {
 	// ServerChanges counts moves from one server to another, on the same node or not. NodeChanges counts the reconnects to another node.
 	ServerChanges int `json:"server_changes"`
 	NodeChanges   int `json:"node_changes"`
+	// Moved counts the moves that the realm ordered, and Setbacks the arrivals with less experience than before.
+	Moved    int `json:"moved"`
+	Setbacks int `json:"setbacks"`
 	// What fighting bots did. A kill counts for the bot that struck the last blow, and a sale is of one stack.
 	Kills  int `json:"kills"`
 	Loots  int `json:"loots"`
@@ -88,6 +91,9 @@ func (r Report) WriteTable(w io.Writer) error {
 		r.Players, r.Seconds, r.Entered, r.Refused, r.Dropped, r.Corrections, r.Resumes)
 	if r.ServerChanges+r.NodeChanges > 0 {
 		text = fmt.Appendf(text, "%d server changes, %d node changes\n\n", r.ServerChanges, r.NodeChanges)
+	}
+	if r.Moved+r.Setbacks > 0 {
+		text = fmt.Appendf(text, "%d moved by the realm, %d setbacks\n\n", r.Moved, r.Setbacks)
 	}
 	if r.Kills+r.Loots+r.Deaths > 0 {
 		text = fmt.Appendf(text, "%d kills, %d loots, %d equips, %d sales, %d deaths\n\n", r.Kills, r.Loots, r.Equips, r.Sales, r.Deaths)

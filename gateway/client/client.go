@@ -60,6 +60,7 @@ type Client struct {
 	watchers      []*watcher
 	subscriptions []*subscription
 	readyIn       *wire.EnterWorld // the map on which the caller has taken control
+	elsewhere     *wire.Elsewhere
 	lastPing      float64
 }
 

@@ -145,6 +145,10 @@ func (c *Client) handle(frame wire.Frame) {
 		if change, ok := As[wire.ServerChange](frame); ok && !c.options.NoFollow {
 			c.change, c.online, c.readyIn = &change, false, nil
 		}
+	case opOf[wire.Elsewhere]():
+		if to, ok := As[wire.Elsewhere](frame); ok {
+			c.elsewhere = &to
+		}
 	case opOf[wire.LoginQueue]():
 		c.online, c.following = true, nil
 	case opOf[wire.Place]():

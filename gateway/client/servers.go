@@ -48,6 +48,18 @@ func (c *Client) Address() (address string) {
 	return address
 }
 
+// Elsewhere returns the address to [Dial] instead, if a draining node has refused the login or ended the session and named one.
+func (c *Client) Elsewhere() (address string, named bool) {
+	c.Read(func(*State) {
+		if to := c.elsewhere; to != nil {
+			if u, err := addressFor(&wire.ServerChange{Address: to.Address, TCPAddress: to.TCPAddress}, c.address); err == nil {
+				address, named = u.String(), true
+			}
+		}
+	})
+	return address, named
+}
+
 // follow connects to the node that a change names, and logs in there. It ends the client if it cannot.
 func (c *Client) follow(change *wire.ServerChange) *transport {
 	c.interrupt(func(r *request) bool { return !r.travels })

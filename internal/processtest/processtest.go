@@ -120,6 +120,9 @@ func (s *Server) End(signal os.Signal) error {
 	return s.wait()
 }
 
+// Wait returns how the process ended, once it has done so by itself.
+func (s *Server) Wait() error { return s.wait() }
+
 // Stop ends the process with SIGTERM, and fails the test unless it exits with 0.
 func (s *Server) Stop() {
 	s.t.Helper()

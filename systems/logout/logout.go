@@ -5,6 +5,7 @@ package logout
 import (
 	"github.com/tickhold/tickhold/ecs"
 	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/systems/positions"
 )
 
 type stage uint8
@@ -50,6 +51,14 @@ func Install(r *ecs.Rules) {
 		m.Cancel(component.Get(m, p.Entity).timer)
 		component.Set(m, p.Entity, progress{})
 	}
+	ecs.NewHook[positions.Engaged](r).Add(func(m *ecs.Map, e *positions.Engaged) {
+		e.Busy = e.Busy || component.Get(m, e.Player).stage != staying
+	})
+	r.OnLeave("logout", func(m *ecs.Map, p *ecs.Player) {
+		if p.Moving() && component.Get(m, p.Entity).stage != staying {
+			p.Session.Refuse(wire.LogoutRequest{}.Spec().Op, wire.ErrNotNow)
+		}
+	})
 	r.OnEnter("logout", cancel) // a client that has resumed knows of no logout
 	ecs.Handle(r, func(m *ecs.Map, p *ecs.Player, _ *wire.LogoutCancel) error {
 		cancel(m, p)

@@ -74,6 +74,7 @@ export class Connection extends Emitter {
     this.on('Probe', () => this.#ping());
     this.on('LogoutReady', () => this.send('LogoutConfirm'));
     this.on('ServerChange', (change) => void this.#follow(change));
+    this.on('Elsewhere', ({ address }) => address && this.nodes.answered(socketURL(address)));
     this.on('LoginQueue', () => {
       this.#requests.find(travels)?.keepWaiting();
       this.#setStatus('online');

@@ -8,7 +8,7 @@ export function socketURL(address) {
   return url.href;
 }
 
-/** The nodes that have answered this client. */
+/** The nodes that have answered this client, or that a draining one has named. */
 export class Nodes {
   /** The latest first, without the page's own. @type {string[]} */
   #visited = [];

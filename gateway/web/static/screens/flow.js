@@ -16,7 +16,7 @@ const RETURN_MS = 30_000;
 const RETURN_RETRY_MS = 1000;
 const HANDOVER = 'tickhold.reload';
 /** The refusals that pass with time. */
-const PASSING = ['dropped', 'timeout', 'busy', 'too_fast', 'not_now', 'stopping', 'store_away', 'cannot_enter', 'character_in_use', 'target_offline', 'internal_error', 'bad_codes'];
+const PASSING = ['dropped', 'timeout', 'busy', 'too_fast', 'not_now', 'stopping', 'draining', 'store_away', 'cannot_enter', 'character_in_use', 'target_offline', 'internal_error', 'bad_codes'];
 
 /** @param {number} millis */
 const pause = (millis) => new Promise((resolve) => setTimeout(resolve, millis));
@@ -51,6 +51,7 @@ export class Flow {
     this.#connection = connection;
     this.#world = world;
     connection.on('refused', ({ reason }) => toast(reason, 'bad'));
+    connection.on('Moved', ({ reason }) => toast(reason));
     connection.on('ended', (why) => this.#ended(why));
     connection.on('EnterWorld', ({ character }) => (this.#playing = character));
     connection.on('LoginQueue', (queue) => {
@@ -166,6 +167,12 @@ export class Flow {
 
   /** @param {string} name @param {object} message @returns {Promise<import('../protocol/messages.js').LoggedIn>} */
   async #open(name, message) {
+    // A draining node names another before it refuses.
+    return this.#openOnce(name, message).catch((error) => (error.code === 'draining' ? this.#openOnce(name, message) : Promise.reject(error)));
+  }
+
+  /** @param {string} name @param {object} message @returns {Promise<import('../protocol/messages.js').LoggedIn>} */
+  async #openOnce(name, message) {
     const connection = this.#connection;
     document.title = (await connection.open()).realm;
     // Fetched at each login, because a restart can change the content. Another node gives it only after the
