@@ -80,7 +80,7 @@ func (n *Node) Drain(ctx context.Context, force bool, progress func(core.DrainSt
 	if !n.drainer.running.TryLock() {
 		return state, errors.New("the node is already draining")
 	}
-	if state, err = n.askDrain(false); err == nil && !force {
+	if state, err = n.askDrain(core.Drain{}); err == nil && !force {
 		err = checkRoom(state)
 	}
 	if err != nil {
@@ -90,7 +90,7 @@ func (n *Node) Drain(ctx context.Context, force bool, progress func(core.DrainSt
 	n.log.Info("draining", "players", state.Players, "queued", state.Queued)
 	if state, err = n.moveEveryone(ctx, progress); err != nil && (!force || errors.Is(err, context.Canceled)) {
 		n.log.Warn("called off the drain", "cause", err, "players", state.Players)
-		_, undo := n.askDrain(false)
+		_, undo := n.askDrain(core.Drain{})
 		n.drainer.running.Unlock()
 		return state, errors.Join(fmt.Errorf("the drain is called off, and the node takes players again: %w", err), undo)
 	}
@@ -111,8 +111,11 @@ func checkRoom(state core.DrainState) error {
 }
 
 func (n *Node) moveEveryone(ctx context.Context, progress func(core.DrainState)) (core.DrainState, error) {
-	for occupied, accompanied := time.Now(), (time.Time{}); ; time.Sleep(drainPoll) {
-		state, err := n.askDrain(true)
+	deadline, limited := ctx.Deadline()
+	began := time.Now()
+	for occupied, accompanied := began, (time.Time{}); ; time.Sleep(drainPoll) {
+		// Nobody is waited for in the second half of the time.
+		state, err := n.askDrain(core.Drain{On: true, Hurry: limited && time.Until(deadline) < time.Since(began)})
 		if progress(state); state.Servers > 0 {
 			accompanied = time.Now()
 		}
@@ -135,12 +138,12 @@ func (n *Node) moveEveryone(ctx context.Context, progress func(core.DrainState))
 	}
 }
 
-func (n *Node) askDrain(on bool) (core.DrainState, error) {
+func (n *Node) askDrain(request core.Drain) (core.DrainState, error) {
 	if !n.live.serving.Load() {
 		return core.DrainState{}, errors.New("the node is starting or stopping")
 	}
 	states := make(chan core.DrainState, 1)
-	n.core.Drain(core.Drain{On: on}, func(state core.DrainState, _ error) { states <- state })
+	n.core.Drain(request, func(state core.DrainState, _ error) { states <- state })
 	select {
 	case state := <-states:
 		return state, nil

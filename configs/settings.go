@@ -104,6 +104,7 @@ type Maps struct {
 	FaultWindow          Duration `toml:"fault_window" default:"1m" min:"1s" max:"24h"`
 	StallAfter           Duration `toml:"stall_after" default:"1s" min:"10ms" max:"1h" reload:"restart"`
 	GiveUpAfter          Duration `toml:"give_up_after" default:"10s" min:"10ms" max:"24h" reload:"restart"`
+	MoveCourtesy         Duration `toml:"move_courtesy" default:"10s" min:"0s" max:"10m"`
 	LogoutCountdown      Duration `toml:"logout_countdown" default:"0s" min:"0s" max:"10m"`
 	LogoutConfirmTimeout Duration `toml:"logout_confirm_timeout" default:"10s" min:"100ms" max:"10m"`
 }

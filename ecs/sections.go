@@ -50,6 +50,7 @@ type sectionValue[T comparable] struct {
 
 type anySection interface {
 	name() string
+	version() uint32
 	siteOf() site
 	decode(save.Record) (any, error)
 	encode(*Stored) (save.Section, error)
@@ -76,6 +77,15 @@ func NewSection[T comparable](r *Rules, spec SectionSpec[T]) *Section[T] {
 	return s
 }
 
+// SectionVersions returns the version that each section is saved in.
+func (r *Rules) SectionVersions() map[string]uint32 {
+	versions := map[string]uint32{}
+	for _, section := range r.sections {
+		versions[section.name()] = section.version()
+	}
+	return versions
+}
+
 // Of returns a character's value.
 func (s *Section[T]) Of(stored *Stored) *T { return &s.in(stored).value }
 
@@ -86,8 +96,9 @@ func (s *Section[T]) in(stored *Stored) *sectionValue[T] {
 	return stored.values[s.index].(*sectionValue[T])
 }
 
-func (s *Section[T]) name() string { return s.spec.Name }
-func (s *Section[T]) siteOf() site { return s.site }
+func (s *Section[T]) name() string    { return s.spec.Name }
+func (s *Section[T]) version() uint32 { return s.spec.Version }
+func (s *Section[T]) siteOf() site    { return s.site }
 
 func (s *Section[T]) decode(record save.Record) (any, error) {
 	value, found, err := s.format.Decode(record)

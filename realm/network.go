@@ -155,7 +155,7 @@ func (r *Realm) Deliver(packet Packet) {
 		r.reach(packet.Sessions, packet.Frames, packet.End)
 	case m == nil:
 		r.Log.Warn("dropped a packet for a module that this node lacks", "module", packet.Module)
-		r.turnDown(packet, errUpgrading)
+		r.turnDown(packet, ErrUpgrading)
 	case packet.Refusal != nil:
 		m.finish(packet.Request, nil, *packet.Refusal)
 	case packet.Error != "":
@@ -166,14 +166,14 @@ func (r *Realm) Deliver(packet Packet) {
 		r.turnDown(packet, wire.ErrBusy)
 	default:
 		if err := m.open(packet); err != nil {
-			r.turnDown(packet, errUpgrading)
+			r.turnDown(packet, ErrUpgrading)
 			r.Log.Error("dropped a packet that cannot be read", "type", packet.Type, "error", err)
 		}
 	}
 }
 
-// errUpgrading is for a request that a node with a newer binary has sent to one with an older.
-var errUpgrading = wire.Refusal("upgrading", "That is not available until the realm's upgrade is finished.")
+// ErrUpgrading refuses what a node with a newer binary has sent to one with an older.
+var ErrUpgrading = wire.Refusal("upgrading", "That is not available until the realm's upgrade is finished.")
 
 // turnDown answers whoever waits for a packet that no handler will get.
 func (r *Realm) turnDown(packet Packet, why error) {

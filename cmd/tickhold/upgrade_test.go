@@ -21,6 +21,7 @@ import (
 // Nothing is saved on a timer, so whatever a bot keeps has come with it.
 const upgradeConfig = `
 maps.save_interval = "1h"
+maps.move_courtesy = "1s"
 `
 
 func TestARollingRestartUnderBotsLosesNobodyAndNothing(t *testing.T) {

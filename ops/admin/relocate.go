@@ -202,7 +202,7 @@ func (r *relocation) inWorld(keys []save.Key) (found []save.Key, err error) {
 		right, errRight := r.inWorld(keys[len(keys)/2:])
 		return append(left, right...), errors.Join(errLeft, errRight)
 	}
-	format := ecs.Find[positions.Positions](r.call.Module.Rules).Place.Format()
+	format := ecs.Find[positions.Positions](r.call.Module.Latest().Rules).Place.Format()
 	for _, record := range records {
 		place, _, err := format.Decode(record)
 		if r.fail(record.Key, err); err == nil && place.World == r.from {

@@ -16,7 +16,11 @@ const queuedAtOnce = 20
 
 // Drain says whether the node should be sending its players to other nodes, and is answered by
 // [DrainState]. Repeat it until the node is empty, since each one also sends some queued logins on.
-type Drain struct{ On bool }
+type Drain struct {
+	On bool
+	// Hurry waits for no fight or trade.
+	Hurry bool
+}
 
 // Urgent puts the message on the lane that is never full.
 func (Drain) Urgent() {}
@@ -40,6 +44,7 @@ type drainage struct {
 	on        atomic.Bool
 	elsewhere atomic.Pointer[wire.Elsewhere]
 	moved     int
+	hurried   bool
 }
 
 // Draining says whether the node is sending its players away. It is safe on any goroutine.
@@ -59,10 +64,12 @@ func (c *Core) Drain(m Drain, done func(DrainState, error)) {
 
 func (c *Core) drain(m Drain, reply func(DrainState, error)) {
 	state := c.survey()
+	c.drainage.hurried = m.On && m.Hurry
 	if c.drainage.on.Swap(m.On) != m.On {
 		c.cluster.Withdraw(m.On)
 		c.drainage.moved, state.Moved, c.ushers.refugesAt = 0, 0, 0
 		c.usherAll(slices.Collect(maps.Values(c.visits)))
+		c.prewarm()
 	}
 	// Those in the world go first: a queue on another server would shut them out of it.
 	if m.On && c.inWorld.Load() == 0 {

@@ -30,7 +30,9 @@ func (c *Core) load(v *visit) {
 			if v.handle = handle; err == nil && v.wanted() {
 				stored, err = c.decode(v, record)
 			}
-			if stored == nil {
+			if handle != nil && errors.Is(err, save.ErrNewerFormat) {
+				c.passOn(v, record, err)
+			} else if stored == nil {
 				c.turnBack(v, err)
 			} else {
 				c.route(v, stored)

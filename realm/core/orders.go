@@ -17,8 +17,6 @@ const (
 	// Orders go out at 400 a second, so that a crowd does not swamp the store or the other nodes.
 	orderPace, ordersAtOnce = 25 * time.Millisecond, 10
 	orderAgain              = 500 * time.Millisecond
-	// courtesy is how long a player may stay to finish a fight or a trade, or to reconnect.
-	courtesy = 10 * time.Second
 	// maxRefuges is how many other servers one attempt tries.
 	maxRefuges = 8
 )
@@ -70,7 +68,7 @@ func (c *Core) displaced(v *visit) bool { return v.on != nil && (v.on.evacuating
 // usher lines up a character that has to leave its map.
 func (c *Core) usher(v *visit) {
 	if v.order == nil && c.displaced(v) {
-		v.order = &order{visit: v, patientUntil: c.mod.Now().Add(courtesy)}
+		v.order = &order{visit: v, patientUntil: c.mod.Now().Add(c.mod.Config.Maps.MoveCourtesy.Duration)}
 		c.lineUp(v.order)
 	}
 }
@@ -95,7 +93,7 @@ func (c *Core) giveOrders() {
 			v.order = nil
 		default:
 			given++
-			v.on.Tell(v.character, positions.Order{Patient: o.target == nil && c.mod.Now() < o.patientUntil})
+			v.on.Tell(v.character, positions.Order{Patient: o.target == nil && c.mod.Now() < o.patientUntil && !c.drainage.hurried})
 			c.mod.After(orderAgain, func() {
 				if v.order == o {
 					c.lineUp(o)

@@ -33,6 +33,8 @@ type destination struct {
 	// Together is how many of the party are coming, and Optional has any refusal lead to the next destination.
 	Together int
 	Optional bool
+	// Sections are the versions that the asking node saves characters in.
+	Sections map[string]uint32
 }
 
 // Urgent keeps a crowd at one gate from losing requests. Sessions bound their number.
@@ -51,7 +53,7 @@ func (c *Core) firstSeat(v *visit, options []destination, from int, done func(in
 	d := options[from]
 	d.Account, d.Character = v.account, v.character
 	c.reserve(d, v, func(s seat, err error) {
-		passable := d.Optional || d.Instance != "" || is(err, wire.ErrTargetOffline, wire.ErrTargetFull, wire.ErrTransfer, errFull) || from > 0
+		passable := d.Optional || d.Instance != "" || is(err, wire.ErrTargetOffline, wire.ErrTargetFull, wire.ErrTransfer, errFull, realm.ErrUpgrading) || from > 0
 		if err != nil && passable && from+1 < len(options) && !errors.Is(err, errQueue) {
 			c.firstSeat(v, options, from+1, done)
 		} else {
@@ -220,6 +222,9 @@ func (c *Core) askNode(node save.BootID, d destination, done func(seat, error)) 
 	if d.Hops++; d.Hops > maxHops {
 		done(seat{}, wire.ErrTransfer)
 		return
+	}
+	if d.Sections == nil {
+		d.Sections = c.mod.Rules.SectionVersions()
 	}
 	realm.AskNode(c.mod, node, seatTimeout, d, func(s seat, err error) {
 		if refusal, ok := errors.AsType[wire.Refused](err); ok && !is(refusal, errStopping) {

@@ -6,6 +6,7 @@ import (
 	"github.com/tickhold/tickhold/gateway"
 	"github.com/tickhold/tickhold/gateway/wire"
 	"github.com/tickhold/tickhold/owner"
+	"github.com/tickhold/tickhold/realm"
 	"github.com/tickhold/tickhold/save"
 )
 
@@ -90,7 +91,7 @@ func (c *Core) refuseRequest(s *gateway.Session, request wire.Opcode, character 
 	why := ErrCannotEnter
 	if is(cause, save.ErrAway, wire.ErrStoreAway) {
 		why = wire.ErrStoreAway
-	} else if is(cause, wire.ErrTargetOffline, wire.ErrTargetFull) {
+	} else if is(cause, wire.ErrTargetOffline, wire.ErrTargetFull, realm.ErrUpgrading) {
 		why = cause
 	}
 	s.Refuse(request, why)

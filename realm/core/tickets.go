@@ -39,6 +39,10 @@ type ticket struct {
 
 // grant answers another node's request for a seat.
 func (c *Core) grant(d destination, reply func(seat, error)) {
+	if err := c.canRead(d); err != nil {
+		reply(seat{}, err)
+		return
+	}
 	c.dropTicket(d.Character)
 	c.reserve(d, nil, func(s seat, err error) {
 		if errors.Is(err, errQueue) {
