@@ -38,6 +38,7 @@ func (n *Node) checkOpsListener() (config *tls.Config, err error) {
 // listenOps opens the operator's port, and says in the data folder where it is.
 func (n *Node) listenOps(metrics *ops.Metrics) (err error) {
 	on, store := &n.Config().Ops, &n.Config().Store
+	n.admin.Store = n.live.store
 	if err := n.admin.Open(store.Data); err != nil {
 		return err
 	}

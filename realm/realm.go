@@ -106,7 +106,7 @@ func (s *shared) declare(rules *ecs.Rules) *Realm {
 	return &Realm{&s.env, ecs.Edition{Rules: rules, Config: rules.Config}, s, &declared{
 		lineUp: map[string][]*Module{}, byName: map[string]*Module{},
 		receivers: map[reflect.Type][]receiver{}, types: map[string]reflect.Type{}, inlets: map[wire.Opcode]gateway.Inlet{},
-		prefixes: map[string]bool{"account": true, "character": true, "aside": true, "instance": true},
+		prefixes: map[string]bool{"account": true, "character": true, "aside": true, "grant": true, "instance": true},
 	}}
 }
 

@@ -2,6 +2,7 @@ package save
 
 import (
 	"encoding/json"
+	"fmt"
 	"log/slog"
 	"strings"
 	"sync"
@@ -78,8 +79,28 @@ func (t *Triage) Divert(h *Handle, p Parcel, now owner.Time) bool {
 
 // SetAside stages the move of a parcel to where it waits for the operator. Its value is still accounted for.
 func (t *Triage) SetAside(h *Handle, p Parcel, why string) {
+	h.Consume(p.ID)
+	h.Send(t.Wrap(p, why))
+}
+
+// Wrap returns the parcel that sets one aside, for its handler to send. A retry starts with no strikes.
+func (t *Triage) Wrap(p Parcel, why string) Parcel {
+	t.mu.Lock()
+	delete(t.strikes, p.ID)
+	t.mu.Unlock()
 	t.Log.Error("set a parcel aside", "why", why, "parcel", p.ID, "kind", p.Kind, "to", p.To)
 	original, _ := json.Marshal(p) // strings, numbers and bytes always encode
-	h.Consume(p.ID)
-	h.Send(Parcel{To: AsidePrefix + p.To, Kind: Aside, Value: p.Value, Body: original})
+	return Parcel{To: AsidePrefix + p.To, Kind: Aside, Value: p.Value, Body: original}
 }
+
+// Unwrap returns the parcel that was set aside. Its value is the wrapper's, which is what an audit has counted.
+func Unwrap(wrapper Parcel) (original Parcel, err error) {
+	if err := json.Unmarshal(wrapper.Body, &original); err != nil {
+		return original, fmt.Errorf("the parcel %s at %s is damaged: %w", wrapper.ID, wrapper.To, err)
+	}
+	original.Value = wrapper.Value
+	return original, nil
+}
+
+// Resend stages an unwrapped parcel with the id and the sender that it had, so that answers and returns still find their way.
+func (h *Handle) Resend(original Parcel) { h.staged.send = append(h.staged.send, original) }

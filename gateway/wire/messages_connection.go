@@ -39,14 +39,16 @@ func (c Closed) Error() string { return c.Reason }
 
 // The codes of [Closed].
 const (
-	ClosedProtocol = "protocol" // a bad frame, a wrong state or another protocol version
-	ClosedLimit    = "limit"    // too many connections or messages, or too far behind
-	ClosedTimeout  = "timeout"  // no login in time
-	ClosedReplaced = "replaced" // the account logged in elsewhere
-	ClosedMoved    = "moved"    // after ServerChange
-	ClosedQuit     = "quit"
-	ClosedFault    = "fault" // an error in the server
-	ClosedShutdown = "shutdown"
+	ClosedProtocol  = "protocol" // a bad frame, a wrong state or another protocol version
+	ClosedLimit     = "limit"    // too many connections or messages, or too far behind
+	ClosedTimeout   = "timeout"  // no login in time
+	ClosedReplaced  = "replaced" // the account logged in elsewhere
+	ClosedMoved     = "moved"    // after ServerChange
+	ClosedQuit      = "quit"
+	ClosedFault     = "fault"     // an error in the server
+	ClosedKicked    = "kicked"    // by an operator
+	ClosedSuspended = "suspended" // by an operator; logins are refused with the same code
+	ClosedShutdown  = "shutdown"
 )
 
 // Refused ends a request that was not carried out. Code is for programs and Reason for players.

@@ -17,6 +17,7 @@ import (
 	"github.com/tickhold/tickhold/owner"
 	"github.com/tickhold/tickhold/realm"
 	"github.com/tickhold/tickhold/realm/cluster"
+	"github.com/tickhold/tickhold/save"
 )
 
 const (
@@ -30,10 +31,13 @@ type API struct {
 	// Module runs on every node, under the name "admin".
 	Module  *realm.Module
 	Cluster *cluster.Cluster
+	// Store is for reads that the save queue does not offer. It is set before the port opens.
+	Store save.Store
 
 	log      *slog.Logger
 	mux      *http.ServeMux
 	served   map[string]served
+	scanning sync.Mutex
 	running  chan struct{}
 	keys     keyring
 	posted   posting

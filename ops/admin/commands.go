@@ -11,8 +11,22 @@ var Commands = []Declared{
 	Whoami,
 
 	// Players.
+	Who,
+	Kick,
+	Mute,
+	Unmute,
+	Suspend,
+	Unsuspend,
+	CreateAccount,
+	ResetPassword,
+	Deleted,
+	Restore,
+	Announce,
 
 	// Value.
+	Grant,
+	Aside,
+	Retry,
 
 	// Maps and nodes.
 	Relocate,

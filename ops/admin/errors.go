@@ -45,6 +45,14 @@ var (
 	errBusy    = refusal(http.StatusServiceUnavailable, "busy", "%d commands are running already; try again in a moment", maxRunning)
 )
 
+// storeFailure explains an error of a call straight to the store.
+func storeFailure(err error) error {
+	if err == nil || errors.Is(err, context.DeadlineExceeded) {
+		return err
+	}
+	return refusal(http.StatusServiceUnavailable, "store_away", "reading the store: %v", err)
+}
+
 // explain gives any error a status. A module's refusal gets one from its code: bad_* is 400, and no_* is 404.
 func explain(err error) *Error {
 	if known, ok := errors.AsType[*Error](err); ok {
@@ -64,7 +72,11 @@ func explain(err error) *Error {
 	switch code := refused.Code; {
 	case code == "busy" || code == "store_away" || code == "stopping":
 		status = http.StatusServiceUnavailable
-	case strings.HasPrefix(code, "bad_"):
+	case code == "feature_off":
+		status = http.StatusNotImplemented
+	case code == "fault":
+		status = http.StatusInternalServerError
+	case strings.HasPrefix(code, "bad_") || code == "empty_text" || code == "text_too_long":
 		status = http.StatusBadRequest
 	case strings.HasPrefix(code, "no_"):
 		status = http.StatusNotFound

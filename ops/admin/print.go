@@ -24,6 +24,13 @@ func (d Done) Outcome() string { return d.Message }
 // Printf is for [Result.Print], whose writer is a buffer that cannot fail.
 func Printf(w io.Writer, format string, args ...any) { _, _ = fmt.Fprintf(w, format, args...) }
 
+func counted(count int, noun string) string {
+	if count == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", count, noun)
+}
+
 var flatten = strings.NewReplacer("\t", " ", "\n", " ")
 
 // Table prints rows under a heading whose columns are parted by tabs, or the sentence none if there are no rows.

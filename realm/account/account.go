@@ -1,5 +1,6 @@
 // Package account is the module that logs clients in, keeps one session for
-// each account, and lists, creates and deletes its characters.
+// each account, and lists, creates and deletes its characters. It also carries out
+// what an operator asks of an account: [Kick], [Suspend], [Create], [ResetPassword] and [Restore].
 package account
 
 import (
@@ -27,6 +28,8 @@ type credentials struct {
 	Name    string `json:"name,omitempty"`
 	Hash    string `json:"hash,omitempty"`
 	Subject string `json:"subject,omitempty"` // of a studio's tokens
+	Device  string `json:"device,omitempty"`  // the unique name that a guest's token gives
+	Reset   bool   `json:"reset,omitempty"`   // by an operator: only Hash admits since
 }
 
 type roster struct {
@@ -49,6 +52,7 @@ type account struct {
 	handle      *save.Handle
 	credentials credentials
 	roster      roster
+	suspension  suspension
 
 	session *gateway.Session // nil once it has ended
 	token   string
@@ -103,6 +107,7 @@ func Install(r *realm.Realm) *Accounts {
 		handleInTurn(m, m.create)
 		handleInTurn(m, m.delete)
 		handleInTurn(m, m.choose)
+		m.installOperator()
 		return realm.Keep(m.mod, m)
 	})
 }
@@ -110,12 +115,12 @@ func Install(r *realm.Realm) *Accounts {
 // Sessions returns how many sessions are logged in, those in their grace time included. It is safe on any goroutine.
 func (m *Accounts) Sessions() int { return int(m.sessions.Load()) }
 
-// turn is one request of a session that has logged in.
+// turn is one request of a session that has logged in, or of an operator.
 type turn struct {
 	*account
 	module *Accounts
-	from   *gateway.Session
-	op     wire.Opcode
+	from   *gateway.Session // nil for an operator
+	refuse func(error)
 }
 
 func handleInTurn[M wire.Message](m *Accounts, handle func(turn, *M) error) {
@@ -127,7 +132,7 @@ func handleInTurn[M wire.Message](m *Accounts, handle func(turn, *M) error) {
 		case a.queued.Len() >= maxQueued:
 			return wire.ErrBusy
 		}
-		t := turn{a, m, s, (*message).Spec().Op}
+		t := turn{a, m, s, func(err error) { s.Refuse((*message).Spec().Op, realm.Explain(err)) }}
 		a.queued.Push(func() {
 			t.await()(func() error {
 				if s.Ended() {
@@ -146,13 +151,17 @@ func handleInTurn[M wire.Message](m *Accounts, handle func(turn, *M) error) {
 func (t turn) await() func(step func() error) {
 	t.running++
 	return func(step func() error) {
-		t.module.mod.DoFor(t.module.mod.ClientOf(t.from), func() {
+		var culprit realm.Client
+		if t.from != nil {
+			culprit = t.module.mod.ClientOf(t.from)
+		}
+		t.module.mod.DoFor(culprit, func() {
 			defer func() {
 				t.running--
 				t.module.advance(t.account)
 			}()
 			if err := step(); err != nil {
-				t.from.Refuse(t.op, realm.Explain(err))
+				t.refuse(err)
 			}
 		})
 	}

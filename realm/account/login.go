@@ -26,6 +26,8 @@ type attempt struct {
 	module  *Accounts
 	session *gateway.Session
 	op      wire.Opcode
+	// proof is the password's hash or the device's name, which a reset may have ended meanwhile.
+	proof string
 	// choice is the select that a transfer goes on with.
 	choice core.Select
 }
@@ -79,7 +81,8 @@ func (m *Accounts) guestLogin(login attempt, request *wire.GuestLogin) error {
 		return errBadDevice
 	}
 	// The store keeps a hash, so that a copy of it logs nobody in.
-	m.findOrOpen(login, hashedName("device/", request.Device), credentials{})
+	login.proof = hashedName("device/", request.Device)
+	m.findOrOpen(login, login.proof, credentials{Device: login.proof})
 	return nil
 }
 
@@ -156,6 +159,7 @@ func (m *Accounts) verify(login attempt, password string, record save.Record) er
 	if err != nil {
 		return err
 	}
+	login.proof = secrets.Hash
 	return m.slowly(func() {
 		right := login.session.Connected() && matches(password, secrets.Hash)
 		login.then(nil, func() error {
@@ -182,7 +186,7 @@ func (m *Accounts) addPassword(t turn, request *wire.AddPassword) error {
 	hashed := t.await()
 	if err := m.hashNew(password, func(hash string) {
 		hashed(func() error {
-			secrets := credentials{Name: name, Hash: hash}
+			secrets := credentials{Name: name, Hash: hash, Device: t.credentials.Device}
 			change := save.Change{Names: []save.Name{{Name: loginName(name), Key: t.handle.Key()}}}
 			return commit(t, change, credentialsFormat, secrets, func() {
 				t.credentials = secrets

@@ -3,6 +3,7 @@ package account
 import (
 	"crypto/subtle"
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"strings"
 	"unicode/utf8"
@@ -28,18 +29,23 @@ var errBadPassword = wire.Refusal("bad_password", "A password has 8 to 256 chara
 
 // checkNew returns a new login's name and password in the forms that are stored.
 func (m *Accounts) checkNew(typedName, typedPassword string) (name, password string, err error) {
+	password, err = m.checkPassword(typedPassword)
+	checked, badName := names.Check(typedName)
+	if badName != nil && !errors.Is(err, errMethodOff) {
+		err = badName
+	}
+	return checked.Display, password, err
+}
+
+func (m *Accounts) checkPassword(typed string) (string, error) {
 	if !m.mod.Config.Accounts.Passwords {
-		return "", "", errMethodOff
+		return "", errMethodOff
 	}
-	checked, err := names.Check(typedName)
-	if err != nil {
-		return "", "", err
-	}
-	password, err = precis.OpaqueString.String(typedPassword)
+	password, err := precis.OpaqueString.String(typed)
 	if length := utf8.RuneCountInString(password); err != nil || length < minPassword || length > maxPassword {
-		return "", "", errBadPassword
+		return "", errBadPassword
 	}
-	return checked.Display, password, nil
+	return password, nil
 }
 
 // slowly runs a hash off every owner.

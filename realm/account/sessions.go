@@ -45,19 +45,29 @@ func (m *Accounts) enter(login attempt, id string) {
 	})
 }
 
-func (m *Accounts) hold(login attempt, id string, handle *save.Handle, record save.Record) (err error) {
-	a := &account{id: id, handle: handle}
+func (m *Accounts) hold(login attempt, id string, handle *save.Handle, record save.Record) error {
+	a, err := m.adopt(id, handle, record)
+	if err == nil {
+		m.seat(login, a)
+	}
+	return err
+}
+
+func (m *Accounts) adopt(id string, handle *save.Handle, record save.Record) (a *account, err error) {
+	a = &account{id: id, handle: handle}
 	if a.credentials, _, err = credentialsFormat.Decode(record); err == nil {
 		a.roster, _, err = rosterFormat.Decode(record)
 	}
+	if err == nil {
+		a.suspension, _, err = suspensionFormat.Decode(record)
+	}
 	if err != nil {
 		handle.Abandon()
-		return err
+		return nil, err
 	}
 	m.held[id] = a
 	handle.Notify(func(notice save.Notice) { m.mod.Do(func() { m.notice(a, notice) }) })
-	m.seat(login, a)
-	return nil
+	return a, nil
 }
 
 func (m *Accounts) notice(a *account, notice save.Notice) {
@@ -77,6 +87,10 @@ func (m *Accounts) seat(login attempt, a *account) {
 	defer m.advance(a)
 	if m.stopped != nil {
 		login.end(errStopping)
+		return
+	}
+	if err := a.admits(login, m.mod.Now()); err != nil {
+		login.end(err)
 		return
 	}
 	defer login.end(nil)

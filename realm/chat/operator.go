@@ -10,7 +10,7 @@ import (
 
 const maxAnnouncement = 1000
 
-// Mute keeps an account from speaking in any channel until a time. A time in the past lifts it.
+// Mute keeps an account from speaking in any channel until a time, or for good with [owner.Never]. A time in the past lifts it.
 // Send it, or [realm.Ask] for [Muted].
 type Mute struct {
 	Account string

@@ -65,6 +65,9 @@ func (c *chat) speak(from realm.Client, request chatapi.Speak) error {
 }
 
 func (c *chat) admit(s *Spoken, p *profile) error {
+	if p.MutedUntil == owner.Never.Millis() {
+		return wire.Refusal("muted", "You are muted.")
+	}
 	if left := p.MutedUntil - c.mod.Now().Millis(); left > 0 {
 		return wire.Refusal("muted", fmt.Sprintf("You are muted for another %d min.", (left+59_999)/60_000))
 	}

@@ -25,6 +25,7 @@ const (
 	kindWelcome  = "community-welcome" // community to plot
 	kindLeave    = "community-leave"   // plot to community
 	kindFarewell = "plot-farewell"     // deleted character to its plot
+	kindRevived  = "plot-revived"      // the same, with its name, when it is restored
 )
 
 var errNoPlots = wire.Refusal("no_plots", "This realm has no plots.")
@@ -66,6 +67,9 @@ func Install(r *realm.Realm) {
 	})
 	core.OnErase(r, func(character string, _ ecs.Identity) save.Parcel {
 		return save.Parcel{To: m.plots.Key(character), Kind: kindFarewell}
+	})
+	core.OnRevive(r, func(character string, who ecs.Identity) save.Parcel {
+		return save.Parcel{To: m.plots.Key(character), Kind: kindRevived, Body: save.Pack(who.Name)}
 	})
 	m.installVisits()
 	m.installDecor()

@@ -44,6 +44,11 @@ func (m *module) installDecor() {
 	m.plots.OnParcel(save.Returned+kindRestock, func(rec *plotRecord, parcel save.Parcel) {
 		rec.Send(delivery(save.Unpack[source](parcel).Giver, parcel.Value...))
 	})
+	m.plots.OnParcel(kindRevived, func(rec *plotRecord, parcel save.Parcel) {
+		if rec.Value.Deleted = false; rec.Value.Owner != "" {
+			rec.Value.Owner = save.Unpack[string](parcel)
+		}
+	})
 	m.plots.OnParcel(kindFarewell, func(rec *plotRecord, _ save.Parcel) {
 		// The owner's own pieces stay, as its bag stays in its tombstone.
 		m.leave(rec)

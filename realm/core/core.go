@@ -117,6 +117,8 @@ func New(r *realm.Realm, nodes *cluster.Cluster) *Core {
 			}
 		})
 		realm.Answer(c.mod, c.erase)
+		realm.Answer(c.mod, c.revive)
+		realm.Receive(c.mod, c.voidTransfers)
 		realm.Answer(c.mod, c.listMaps)
 		return realm.Keep(c.mod, c)
 	})

@@ -2,6 +2,7 @@ package core
 
 import (
 	"errors"
+	"time"
 
 	"github.com/tickhold/tickhold/ecs"
 	"github.com/tickhold/tickhold/gateway/wire"
@@ -11,7 +12,12 @@ import (
 	"github.com/tickhold/tickhold/save"
 )
 
-var errInUse = wire.Refusal("character_in_use", "That character is still in the world.")
+var (
+	errInUse      = wire.Refusal("character_in_use", "That character is still in the world.")
+	errNotDeleted = wire.Refusal("not_deleted", "That character is not deleted.")
+
+	deletedAt = save.Format[int64]{Name: "deleted-at", Version: 1} // in Unix milliseconds
+)
 
 // Erase asks for a character that is at rest to become a tombstone, and for its name to be freed.
 type Erase struct{ Character string }
@@ -19,32 +25,87 @@ type Erase struct{ Character string }
 // Erased answers [Erase].
 type Erased struct{}
 
+// Revive asks for an account's tombstone to be a character again, and to take a name.
+type Revive struct{ Account, Character, Name string }
+
+// Revived answers [Revive].
+type Revived struct{}
+
 // NameOf returns the store's unique name for a character's name, in any spelling.
 func NameOf(name string) string { return "character/" + names.Key(name) }
 
 // OnErase has a parcel sent with the commit that deletes a character, to tell a module. Make must touch no module's state.
 func OnErase(r *realm.Realm, make func(character string, who ecs.Identity) save.Parcel) {
-	all := farewellsOf(r.Rules)
-	*all = append(*all, make)
+	all := heraldsOf(r.Rules)
+	all.farewells = append(all.farewells, make)
+}
+
+// OnRevive is [OnErase] for the commit that brings a deleted character back, perhaps under a new name.
+func OnRevive(r *realm.Realm, make func(character string, who ecs.Identity) save.Parcel) {
+	all := heraldsOf(r.Rules)
+	all.greetings = append(all.greetings, make)
+}
+
+// DeletedAt returns when a tombstone was made, or the zero time if it does not say.
+func DeletedAt(record save.Record) time.Time {
+	if millis, found, err := deletedAt.Decode(record); found && err == nil {
+		return time.UnixMilli(millis).UTC()
+	}
+	return time.Time{}
 }
 
 func (c *Core) erase(m Erase, reply func(Erased, error)) {
-	if c.visits[m.Character] != nil {
-		reply(Erased{}, errInUse)
-		return
-	}
-	v := &visit{character: m.Character}
-	c.visits[v.character] = v
-	done := func(err error) {
+	c.amend(m.Character, c.tombstone, func(err error) {
 		if errors.Is(err, save.ErrNotFound) {
 			err = nil
 		}
+		reply(Erased{}, err)
+	})
+}
+
+func (c *Core) revive(m Revive, reply func(Revived, error)) {
+	c.amend(m.Character, func(key save.Key, who *ecs.Identity) (save.Change, error) {
+		if !who.Deleted || who.Account != m.Account {
+			return save.Change{}, errNotDeleted
+		}
+		who.Deleted, who.Name = false, m.Name
+		change := save.Change{Names: []save.Name{{Name: NameOf(who.Name), Key: key}}, Sections: []save.Section{{Name: deletedAt.Name}}}
+		for _, greeting := range heraldsOf(c.mod.Rules).greetings {
+			change.Send = append(change.Send, greeting(m.Character, *who))
+		}
+		return change, nil
+	}, func(err error) { reply(Revived{}, err) })
+}
+
+// amend commits a change to the identity of a character at rest.
+func (c *Core) amend(character string, edit func(save.Key, *ecs.Identity) (save.Change, error), reply func(error)) {
+	if c.visits[character] != nil {
+		reply(errInUse)
+		return
+	}
+	v := &visit{character: character}
+	c.visits[character] = v
+	done := func(err error) {
 		c.mod.Do(func() {
 			c.finish(v)
-			reply(Erased{}, err)
+			reply(err)
 		})
 	}
-	c.mod.Saves.Claim(realm.CharacterKey(v.character), func(handle *save.Handle, record save.Record, err error) {
+	prepare := func(record save.Record) (save.Change, error) {
+		format := c.mod.Rules.Identity.Format()
+		who, _, err := format.Decode(record)
+		if err != nil {
+			return save.Change{}, err
+		}
+		change, err := edit(record.Key, &who)
+		if err != nil {
+			return change, err
+		}
+		section, err := format.Encode(who)
+		change.Sections = append(change.Sections, section)
+		return change, err
+	}
+	c.mod.Saves.Claim(realm.CharacterKey(character), func(handle *save.Handle, record save.Record, err error) {
 		if err != nil {
 			done(err)
 			return
@@ -52,8 +113,8 @@ func (c *Core) erase(m Erase, reply func(Erased, error)) {
 		c.mod.Do(func() {
 			defer handle.Release(nil)
 			change, err := save.Change{}, wire.ErrServerFault
-			if fault := owner.Try(func() { change, err = c.tombstone(record) }); fault != nil {
-				fault.Log(c.mod.Log, "deleting a character")
+			if fault := owner.Try(func() { change, err = prepare(record) }); fault != nil {
+				fault.Log(c.mod.Log, "deleting or restoring a character")
 			}
 			if err != nil {
 				done(err)
@@ -65,26 +126,24 @@ func (c *Core) erase(m Erase, reply func(Erased, error)) {
 }
 
 // tombstone keeps every other section, so the character's value is still accounted for.
-func (c *Core) tombstone(record save.Record) (save.Change, error) {
-	format := c.mod.Rules.Identity.Format()
-	who, _, err := format.Decode(record)
-	if err != nil {
-		return save.Change{}, err
+func (c *Core) tombstone(key save.Key, who *ecs.Identity) (save.Change, error) {
+	change := save.Change{FreeNames: []save.Name{{Name: NameOf(who.Name), Key: key}}}
+	if who.Deleted {
+		return change, nil
 	}
-	change := save.Change{FreeNames: []save.Name{{Name: NameOf(who.Name), Key: record.Key}}}
-	farewells := *farewellsOf(c.mod.Rules)
-	for i := 0; !who.Deleted && i < len(farewells); i++ {
-		change.Send = append(change.Send, farewells[i](realm.IDOf(record.Key), who))
+	for _, farewell := range heraldsOf(c.mod.Rules).farewells {
+		change.Send = append(change.Send, farewell(realm.IDOf(key), *who))
 	}
-	who.Deleted = true
-	section, err := format.Encode(who)
-	change.Sections = []save.Section{section}
+	section, err := deletedAt.Encode(c.mod.Now().Millis())
+	who.Deleted, change.Sections = true, []save.Section{section}
 	return change, err
 }
 
-// farewells are what the features of one set of rules want sent when a character is deleted.
-type farewells []func(character string, who ecs.Identity) save.Parcel
+// heralds are what the features of one set of rules want sent when a character is deleted or restored.
+type heralds struct {
+	farewells, greetings []func(character string, who ecs.Identity) save.Parcel
+}
 
-func farewellsOf(r *ecs.Rules) *farewells {
-	return ecs.Once(r, func() *farewells { return &farewells{} })
+func heraldsOf(r *ecs.Rules) *heralds {
+	return ecs.Once(r, func() *heralds { return &heralds{} })
 }

@@ -29,6 +29,7 @@ func (s *Mail) installArrivals() {
 	on(inventory.Delivery, receiveDelivery)
 	on(save.Returned, receiveDelivery)
 	on(alarms.Ring, func(b *box, _ save.Parcel) { b.Value.Alarm.Rang() })
+	on(kindRevived, func(b *box, _ save.Parcel) { b.Value.Deleted = false })
 	on(kindFarewell, func(b *box, _ save.Parcel) {
 		b.Value.Deleted = true
 		giveUp(b, deleted, func(*letter) bool { return true })

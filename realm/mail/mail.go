@@ -19,6 +19,7 @@ const (
 	kindLetter   = "mail-letter"   // character to mailbox
 	kindReturn   = "mail-return"   // mailbox to mailbox
 	kindFarewell = "mail-farewell" // deleted character to its mailbox
+	kindRevived  = "mail-revived"  // the same, when it is restored
 	kindTake     = "mail-take"     // mailbox to its character
 	kindOver     = "mail-over"     // the same, when it passes its limit
 	kindUnder    = "mail-under"    // and when it is back within it
@@ -55,6 +56,9 @@ func Install(r *realm.Realm) *Mail {
 		s.clock = alarms.New(s.mod, "mail", s.Expiry.Duration)
 		core.OnErase(r, func(character string, _ ecs.Identity) save.Parcel {
 			return save.Parcel{To: inventory.MailboxKey(character), Kind: kindFarewell}
+		})
+		core.OnRevive(r, func(character string, _ ecs.Identity) save.Parcel {
+			return save.Parcel{To: inventory.MailboxKey(character), Kind: kindRevived}
 		})
 		s.installArrivals()
 		s.installRequests()

@@ -59,6 +59,7 @@ func installWho(mod *realm.Module, roster Roster) {
 		}
 	})
 	roster.OnChange(func(was, now *Location) { w.refresh(names.Key(cmp.Or(now, was).Name)) })
+	realm.Answer(mod, w.list)
 	mod.Rules.Sends(presenceapi.WhoPage{})
 	realm.Handle(mod, func(from realm.Client, search presenceapi.WhoSearch) error {
 		page, err := w.search(search)
@@ -83,31 +84,34 @@ func (w *who) refresh(nameKey string) {
 	w.directory.put(e, word)
 }
 
-func (w *who) search(s presenceapi.WhoSearch) (presenceapi.WhoPage, error) {
-	page := presenceapi.WhoPage{Characters: []presenceapi.Whereabouts{}, Page: s.Page}
+func (w *who) find(s presenceapi.WhoSearch, size int) (found []*entry, total int, err error) {
 	highest := cmp.Or(s.MaxLevel, math.MaxInt)
 	if s.Page < 0 || s.MinLevel < 0 || highest < s.MinLevel {
-		return page, errBadSearch
+		return nil, 0, errBadSearch
 	}
 	if s.MinLevel > maxLevel {
-		return page, nil
+		return nil, 0, nil
 	}
 	f := filter{mask: maxLevel, lowest: uint64(s.MinLevel), span: uint64(min(highest, maxLevel) - s.MinLevel)}
 	for i, value := range [...]string{s.World, s.Zone, s.Server, s.Faction} {
 		if key := names.Key(value); key != "" {
 			number, known := w.traits[i].byKey[key]
 			if !known {
-				return page, nil
+				return nil, 0, nil
 			}
 			f.mask, f.lowest = f.mask|w.traits[i].mask(), f.lowest|number
 		}
 	}
-	var found []*entry
-	found, page.Total = w.directory.search(names.Key(s.Name), f, min(s.Page, w.roster.Len())*presenceapi.PageSize, presenceapi.PageSize)
-	page.Pages = (page.Total + presenceapi.PageSize - 1) / presenceapi.PageSize
+	found, total = w.directory.search(names.Key(s.Name), f, min(s.Page, w.roster.Len())*size, size)
+	return found, total, nil
+}
+
+func (w *who) search(s presenceapi.WhoSearch) (presenceapi.WhoPage, error) {
+	found, total, err := w.find(s, presenceapi.PageSize)
+	page := presenceapi.WhoPage{Page: s.Page, Total: total, Pages: (total + presenceapi.PageSize - 1) / presenceapi.PageSize}
 	page.Characters = make([]presenceapi.Whereabouts, len(found))
 	for i, e := range found {
 		page.Characters[i] = w.roster.Whereabouts(&e.Location)
 	}
-	return page, nil
+	return page, err
 }

@@ -78,7 +78,7 @@ func (s *Storefront) give(w *record, g Grant) (repeat bool, err error) {
 		return repeat, err
 	case s.mod.Saves.Away():
 		return false, wire.ErrStoreAway
-	case g.Currency > maxBalance-w.Value.Balance.Count-w.Value.reserved():
+	case g.Currency > w.Value.room():
 		return false, errBalanceCap
 	case name != "" && !known:
 		return false, errNoProduct

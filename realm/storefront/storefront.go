@@ -32,9 +32,10 @@ const (
 
 // The kinds of parcel.
 const (
-	kindAsk    = "store-ask"    // character to wallet, with no value
-	kindOffer  = "store-offer"  // wallet to character, with what is reserved
-	kindAnswer = "store-answer" // character to wallet, with no value
+	kindAsk     = "store-ask"     // character to wallet, with no value
+	kindOffer   = "store-offer"   // wallet to character, with what is reserved
+	kindDeposit = "store-deposit" // any record to wallet, with currency
+	kindAnswer  = "store-answer"  // character to wallet, with no value
 )
 
 type settings struct {
@@ -64,6 +65,7 @@ func Install(r *realm.Realm) *Storefront {
 		r.Rules.Sends(storefrontapi.StoreWallet{}, storefrontapi.StoreDone{})
 		s.roster = presence.Follow(s.mod)
 		s.wallets = realm.NewRecords(s.mod, realm.RecordSpec[wallet]{Prefix: "wallet", Format: format, Implicit: true, Load: s.open})
+		s.wallets.OnParcel(kindDeposit, s.deposit)
 		s.installOrders()
 		s.installMap(r.Rules)
 		s.installHealing(r.Rules)

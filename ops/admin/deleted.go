@@ -1,0 +1,151 @@
+package admin
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tickhold/tickhold/realm"
+	"github.com/tickhold/tickhold/realm/account"
+	"github.com/tickhold/tickhold/realm/core"
+	"github.com/tickhold/tickhold/realm/names"
+	"github.com/tickhold/tickhold/save"
+)
+
+const scanTimeout = 10 * time.Minute
+
+// DeletedRequest filters the deleted characters.
+type DeletedRequest struct {
+	Name      string `json:"name,omitempty" arg:"" optional:"" help:"How the name starts."`
+	Account   string `json:"account,omitempty" placeholder:"NAME" help:"Only of the account with this login name."`
+	AccountID string `json:"account_id,omitempty" placeholder:"ID" help:"Only of the account with this id."`
+}
+
+// Tombstone is a deleted character.
+type Tombstone struct {
+	CharacterID string    `json:"character_id"`
+	Name        string    `json:"name"`
+	AccountID   string    `json:"account_id"`
+	Deleted     time.Time `json:"deleted,omitzero"`
+}
+
+// DeletedList has the newest thousand of Total.
+type DeletedList struct {
+	Characters []Tombstone `json:"characters"`
+	Total      int         `json:"total"`
+}
+
+// Print implements [Result].
+func (l DeletedList) Print(w io.Writer) {
+	Table(w, "None.", "NAME\tID\tACCOUNT\tDELETED", l.Characters, func(t Tombstone) []any {
+		if t.Deleted.IsZero() {
+			return []any{t.Name, t.CharacterID, t.AccountID, "?"}
+		}
+		return []any{t.Name, t.CharacterID, t.AccountID, t.Deleted.Format(time.RFC3339)}
+	})
+	if l.Total > len(l.Characters) {
+		Printf(w, "These are the newest of %d. Give a name or an account to see others.\n", l.Total)
+	}
+}
+
+func (l *DeletedList) trim() {
+	slices.SortFunc(l.Characters, func(a, b Tombstone) int {
+		return cmp.Or(b.Deleted.Compare(a.Deleted), strings.Compare(a.CharacterID, b.CharacterID))
+	})
+	l.Characters = l.Characters[:min(len(l.Characters), largestPage)]
+}
+
+// Deleted lists deleted characters.
+var Deleted = &Command[DeletedRequest, DeletedList]{
+	Name: "deleted", Help: "List deleted characters. It reads every character.", Timeout: scanTimeout, Run: listDeleted,
+}
+
+func listDeleted(call *Call, request DeletedRequest) (list DeletedList, err error) {
+	var of account.Found
+	if target := (Target{Account: request.Account, AccountID: request.AccountID}); target != (Target{}) {
+		if of, err = target.find(call); err != nil {
+			return list, err
+		}
+	}
+	if !call.scanning.TryLock() {
+		return list, Conflict("this node is listing deleted characters already; try again when that ends")
+	}
+	defer call.scanning.Unlock()
+	list.Characters = []Tombstone{}
+	start, seen := names.Key(request.Name), map[string]bool{} // Redis may repeat a key
+	err = call.Store.Keys(call, realm.CharacterKey(""), func(keys []save.Key) error {
+		records, err := readUndamaged(call, keys)
+		for _, record := range records {
+			stone, is := tombstoneOf(call, record)
+			if is && !seen[stone.CharacterID] && cmp.Or(of.Account, stone.AccountID) == stone.AccountID && strings.HasPrefix(names.Key(stone.Name), start) {
+				list.Characters, seen[stone.CharacterID] = append(list.Characters, stone), true
+			}
+		}
+		if len(list.Characters) >= 2*largestPage {
+			list.trim()
+		}
+		return err
+	})
+	list.Total = len(seen)
+	list.trim()
+	return list, storeFailure(err)
+}
+
+// readUndamaged keeps one bad record from hiding all the others.
+func readUndamaged(call *Call, keys []save.Key) ([]save.Record, error) {
+	if len(keys) == 0 {
+		return nil, nil
+	}
+	records, err := call.Store.Read(call, keys)
+	if !errors.Is(err, save.ErrDamaged) && !errors.Is(err, save.ErrNewerFormat) {
+		return records, err
+	} else if len(keys) == 1 {
+		call.log.Error("a record cannot be read", "key", keys[0], "error", err)
+		return nil, nil
+	}
+	first, err := readUndamaged(call, keys[:len(keys)/2])
+	rest, restErr := readUndamaged(call, keys[len(keys)/2:])
+	return append(first, rest...), cmp.Or(err, restErr)
+}
+
+func tombstoneOf(call *Call, record save.Record) (Tombstone, bool) {
+	who, _, err := call.Module.Rules.Identity.Format().Decode(record)
+	return Tombstone{realm.IDOf(record.Key), who.Name, who.Account, core.DeletedAt(record)}, err == nil && who.Deleted
+}
+
+// RestoreRequest is the request of [Restore].
+type RestoreRequest struct {
+	CharacterID string `json:"character_id" arg:"" help:"The character's id, as deleted lists it."`
+	Name        string `json:"name,omitempty" placeholder:"NAME" help:"A new name, if its own has been taken."`
+}
+
+// Restore brings a deleted character back.
+var Restore = &Command[RestoreRequest, Done]{Name: "restore", Help: "Bring a deleted character back.", Change: true, Run: restore}
+
+func restore(call *Call, request RestoreRequest) (Done, error) {
+	missing := NotFound("no deleted character has the id %.64q; the command deleted lists them", request.CharacterID)
+	key := realm.CharacterKey(request.CharacterID)
+	if len(key) > save.MaxNameBytes || strings.ContainsRune(request.CharacterID, 0) {
+		return Done{}, missing
+	}
+	records, err := Await(call, func(m *realm.Module, done func([]save.Record, error)) { m.Read([]save.Key{key}, done) })
+	if err != nil {
+		return Done{}, err
+	}
+	stone, is := tombstoneOf(call, records[0])
+	if !is {
+		return Done{}, missing
+	}
+	name, err := names.Check(cmp.Or(request.Name, stone.Name))
+	if err != nil {
+		return Done{}, err
+	}
+	_, err = Ask[account.Changed](call, account.Restore{Account: stone.AccountID, Character: stone.CharacterID, Name: name.Display})
+	if errors.Is(realm.Explain(err), names.ErrTaken) {
+		err = Conflict("another character is called %s now: give this one a new name with --name", name.Display)
+	}
+	return Said("Restored %s to account %s.", name.Display, stone.AccountID), err
+}
