@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tickhold/tickhold/ecs"
 	"github.com/tickhold/tickhold/realm"
 	"github.com/tickhold/tickhold/realm/account"
 	"github.com/tickhold/tickhold/realm/grants"
@@ -143,7 +144,7 @@ func retry(call *Call, request RetryRequest) (Retried, error) {
 			m.Saves.Read([]save.Key{key}, func(records []save.Record, err error) {
 				var retried Retried
 				if err == nil {
-					retried, err = request.stage(m, handle, records[0], to)
+					retried, err = request.stage(m.Latest().Rules, handle, records[0], to)
 				}
 				// The record was made only to have a handle. Parcels that still wait outlast it.
 				handle.Erase(func(unsaved error) {
@@ -158,7 +159,7 @@ func retry(call *Call, request RetryRequest) (Retried, error) {
 }
 
 // stage stages nothing if it fails.
-func (r RetryRequest) stage(m *realm.Module, handle *save.Handle, record save.Record, to account.Found) (Retried, error) {
+func (r RetryRequest) stage(rules *ecs.Rules, handle *save.Handle, record save.Record, to account.Found) (Retried, error) {
 	wrappers, originals := record.Parcels, make([]save.Parcel, len(record.Parcels))
 	for i, wrapper := range wrappers {
 		original, err := save.Unwrap(wrapper)
@@ -176,7 +177,7 @@ func (r RetryRequest) stage(m *realm.Module, handle *save.Handle, record save.Re
 		if originals[0].Deadline != 0 {
 			return Retried{}, Conflict("that parcel is an offer whose sender waits for an answer: retry it as it is")
 		}
-		deliveries, err := grants.Parcels(m.Rules, to, originals[0].Value)
+		deliveries, err := grants.Parcels(rules, to, originals[0].Value)
 		if err != nil {
 			return Retried{}, err
 		}

@@ -112,7 +112,7 @@ func readUndamaged(call *Call, keys []save.Key) ([]save.Record, error) {
 }
 
 func tombstoneOf(call *Call, record save.Record) (Tombstone, bool) {
-	who, _, err := call.Module.Rules.Identity.Format().Decode(record)
+	who, _, err := call.Module.Latest().Rules.Identity.Format().Decode(record)
 	return Tombstone{realm.IDOf(record.Key), who.Name, who.Account, core.DeletedAt(record)}, err == nil && who.Deleted
 }
 

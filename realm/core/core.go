@@ -86,7 +86,7 @@ func New(r *realm.Realm, nodes *cluster.Cluster) *Core {
 			instances: map[string]*hosted{}, byKey: map[instanceKey]*hosted{}, opening: map[instanceKey][]func(){},
 		}
 		c.host(nodes.Hosted())
-		farewellsOf(r.Rules)
+		heraldsOf(r.Rules)
 		r.Rules.Sends(wire.ServerList{}, wire.LoginQueue{}, wire.ServerChange{})
 		realm.HandleSession(c.mod, c.listServers)
 		realm.HandleSession(c.mod, c.leaveQueue)
