@@ -1,6 +1,7 @@
 package tickhold
 
 import (
+	"context"
 	"crypto/sha256"
 	"crypto/tls"
 	"fmt"
@@ -15,6 +16,10 @@ import (
 // serveAdmin completes the API. A command whose handler needs the node gets it here, with Serve.
 func (n *Node) serveAdmin() {
 	ops.MountProfiles(n.admin)
+	n.admin.Reload = func(ctx context.Context) (admin.NodeReload, error) {
+		r, err := n.Reload(ctx)
+		return admin.NodeReload{Changed: r.Changed, Restart: r.Restart, Effects: r.Effects, Warnings: r.Warnings}, err
+	}
 	n.serveMoves()
 	n.admin.MountExport(func() save.Store { return n.live.store })
 	n.installConsole()

@@ -15,6 +15,7 @@
 //	min:"1" max:"9"  the range of a number or Duration, or the length of a string
 //	oneof:"a b"      the words that a string may be, in any letter case
 //	secret:"true"    the value is never shown in a message
+//	reload:"restart" a reload names the key, and leaves it its first value
 //
 // On a slice or map, min, max and oneof apply to each element. They check only
 // values that were given. NaN and infinities are always refused. A refused

@@ -53,6 +53,9 @@ func TestEveryKeyIsInTheManual(t *testing.T) {
 		if value := f.tag.Get("default"); value != "" && !strings.Contains(rows[key], "| `"+value+"` |") {
 			t.Errorf("the row of %s lacks its default, %s", key, value)
 		}
+		if marked := strings.Contains(rows[key], "*Needs a restart*"); marked != needsRestart(f.tag) {
+			t.Errorf("the row of %s and its tag disagree on whether it needs a restart", key)
+		}
 		if limits := f.tag.Get("min") + " to " + f.tag.Get("max"); f.tag.Get("min") != "" && !strings.Contains(rows[key], "| "+limits+" ") {
 			t.Errorf("the row of %s lacks its range, %s", key, limits)
 		}

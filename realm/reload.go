@@ -96,6 +96,7 @@ func (r *Realm) Reload(next *Realm, reloaded Reloaded, done func()) bool {
 		}
 	}
 	runSteps(steps, func() {
+		clear(steps) // an idle owner keeps its last job, which must not keep the old modules
 		r.mu.Lock()
 		stop := r.stopAfterReload
 		r.reloading = false

@@ -66,6 +66,9 @@ func (c *adminCmd) Run(ctx context.Context, k *kong.Context, game *Game) error {
 		result.Print(&text)
 		_, err = io.WriteString(k.Stdout, printable(text.String()))
 	}
+	if partial, ok := result.(admin.Partial); ok && err == nil {
+		err = partial.Failure()
+	}
 	if err != nil {
 		return errors.New(printable(err.Error()))
 	}

@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -61,7 +62,7 @@ func (c *Client) Delete(ctx context.Context, id string) error {
 
 // Select puts a character in the world and waits until it has been placed.
 // On a full server it waits in the login queue; see [State.Queue].
-// Load the asset that Scene names, and then call [Client.Ready].
+// Load the assets that Scene and Catalog name, and then call [Client.Ready].
 func (c *Client) Select(ctx context.Context, id string) (wire.EnterWorld, error) {
 	return c.Travel(ctx, wire.SelectCharacter{ID: id})
 }
@@ -126,6 +127,18 @@ func (c *Client) Quit(ctx context.Context) error {
 		return closed
 	}
 	return err
+}
+
+// Catalog fetches the catalog that the numbers of the character's map refer to, or outside the world the latest.
+// A reload can change it, so fetch it again after an arrival whose Catalog has another name.
+func (c *Client) Catalog(ctx context.Context) ([]byte, error) {
+	name := "catalog.json"
+	c.Read(func(s *State) {
+		if s.World != nil {
+			name = cmp.Or(s.World.Catalog, name)
+		}
+	})
+	return c.Asset(ctx, name)
 }
 
 // Asset fetches a file that the realm publishes, such as "catalog.json", of up to 256 MiB.

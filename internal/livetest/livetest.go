@@ -20,6 +20,18 @@ func Start(t testing.TB, toml string, extra ...tickhold.Feature) *tickhold.Node 
 // StartServers is [Start] for a node that hosts only some of the realm's servers.
 func StartServers(t testing.TB, toml string, servers []string, extra ...tickhold.Feature) *tickhold.Node {
 	t.Helper()
+	return start(t, func() configs.Source { return configs.Source{Text: toml} }, servers, extra)
+}
+
+// StartReloading is [Start] for a node that asks for its source again at each reload.
+func StartReloading(t testing.TB, source func() configs.Source, extra ...tickhold.Feature) *tickhold.Node {
+	t.Helper()
+	return start(t, source, nil, extra)
+}
+
+func start(t testing.TB, source func() configs.Source, servers []string, extra []tickhold.Feature) *tickhold.Node {
+	t.Helper()
+	toml := source().Text
 	const free = "127.0.0.1:0"
 	flags := map[string]string{}
 	for key, value := range map[string]string{
@@ -29,12 +41,17 @@ func StartServers(t testing.TB, toml string, servers []string, extra ...tickhold
 			flags[key] = value
 		}
 	}
-	config, err := configs.Load(configs.Source{Text: toml, Flags: flags})
+	load := func() (*configs.Config, error) {
+		from := source()
+		from.Flags = flags
+		return configs.Load(from)
+	}
+	config, err := load()
 	if err != nil {
 		t.Fatal(err)
 	}
 	log := slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelWarn}))
-	node, err := tickhold.New(config, tickhold.Options{Features: tickhold.BuiltIn().With(extra...), Servers: servers, Log: log})
+	node, err := tickhold.New(config, tickhold.Options{Features: tickhold.BuiltIn().With(extra...), Servers: servers, Log: log, Load: load})
 	if err == nil {
 		err = node.Start()
 	}

@@ -33,6 +33,8 @@ type API struct {
 	Cluster *cluster.Cluster
 	// Store is for reads that the save queue does not offer. It is set before the port opens.
 	Store save.Store
+	// Reload reloads this node. The root package sets it.
+	Reload func(context.Context) (NodeReload, error)
 
 	log      *slog.Logger
 	mux      *http.ServeMux

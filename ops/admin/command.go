@@ -15,6 +15,9 @@ type Result interface{ Print(w io.Writer) }
 // Outcome is a result with a few words for the change log, in place of "ok". They hold no secret.
 type Outcome interface{ Outcome() string }
 
+// Partial is a result that may have failed in part. The command line prints it, and then exits with that error.
+type Partial interface{ Failure() error }
+
 // Prompter is a request that the command line completes from standard input.
 type Prompter interface {
 	Prompt(stdin io.Reader, stderr io.Writer) error

@@ -36,6 +36,7 @@ var Commands = []Declared{
 	Progress,
 
 	// Config and backups.
+	Reload,
 
 	// Tokens.
 	Tokens,

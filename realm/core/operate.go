@@ -17,6 +17,7 @@ type CloseMaps struct {
 	ID            ecs.MapID
 	World, Server string
 	Copy          int
+	Retired       bool // only those that a reload has made surplus or outdated
 }
 
 // OpenCopies asks the node that hosts a server for more copies of an open world. It is answered by [MapsChanged].
@@ -43,7 +44,7 @@ func (m *MapsChanged) add(h *hosted) {
 
 func (m CloseMaps) names(h *hosted) bool {
 	return cmp.Or(m.World, h.World.Name) == h.World.Name && cmp.Or(m.ID, h.ID) == h.ID &&
-		cmp.Or(m.Server, h.Server) == h.Server && cmp.Or(m.Copy, h.Copy) == h.Copy
+		cmp.Or(m.Server, h.Server) == h.Server && cmp.Or(m.Copy, h.Copy) == h.Copy && (h.retired || !m.Retired)
 }
 
 func (c *Core) closeMaps(m CloseMaps, reply func(MapsChanged, error)) {

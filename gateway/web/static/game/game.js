@@ -1,4 +1,4 @@
-import { EMPTY_CATALOG } from '../art/catalog.js';
+import { EMPTY_CATALOG, readCatalog } from '../art/catalog.js';
 import { Sprites } from '../art/sprites.js';
 import { Emitter } from '../protocol/emitter.js';
 import { Actor } from './actor.js';
@@ -6,7 +6,7 @@ import { Camera } from './camera.js';
 import { Controls } from './controls.js';
 import { smallestHolding } from './ground.js';
 import { render } from './renderer.js';
-import { loadScene } from './scene.js';
+import { fetchAsset, loadScene } from './scene.js';
 import { Walker } from './walker.js';
 
 /** @typedef {import('../protocol/view.js').Entity} Entity */
@@ -48,6 +48,9 @@ export class Game extends Emitter {
   /** The Place that came before the scene did. @type {import('./walker.js').Move | undefined} */
   #arrival;
   #sceneLoaded = false;
+  /** The catalog as it came, and its name with the hash in it once that is known. */
+  #catalogFile = { name: '', text: '' };
+  #catalogTurn = 0;
   #lastFrame = 0;
   #shownTime = 0;
 
@@ -66,6 +69,7 @@ export class Game extends Emitter {
       const actor = this.actors.get(entity.id);
       if (actor) actor.sprite = undefined;
     });
+    connection.prepareFor = ({ catalog }) => (this.#hasCatalog(catalog) ? undefined : this.loadCatalog(catalog, connection));
     connection.on('EnterWorld', (world) => this.#load(world));
     connection.on('Place', (place) => this.#place(place));
     connection.on('WorldLogout', () => this.#leave());
@@ -87,10 +91,21 @@ export class Game extends Emitter {
     return this.world?.snapshot_ms ?? 0;
   }
 
-  /** @param {import('../art/catalog.js').Catalog} catalog */
-  useCatalog(catalog) {
-    this.catalog = catalog;
-    this.sprites = new Sprites(catalog);
+  /** A reload can change the content, and each map has its own. @param {string} name @param {import('../protocol/connection.js').Connection} [connection] */
+  async loadCatalog(name, connection) {
+    const turn = ++this.#catalogTurn;
+    const text = await (await fetchAsset(name, connection)).text();
+    if (turn !== this.#catalogTurn) return;
+    if (text !== this.#catalogFile.text) {
+      this.catalog = readCatalog(JSON.parse(text));
+      this.sprites = new Sprites(this.catalog);
+      this.#catalogFile = { name, text };
+    } else if (name !== 'catalog.json') this.#catalogFile.name = name;
+  }
+
+  /** A node from before a rolling upgrade may name none. @param {string} [name] */
+  #hasCatalog(name) {
+    return !name || name === this.#catalogFile.name;
   }
 
   /** Returns the nearest actor under a point of the screen. @param {import('./ground.js').Point} pixel */
@@ -101,12 +116,14 @@ export class Game extends Emitter {
   /** @param {import('../protocol/messages.js').EnterWorld} world */
   async #load(world) {
     this.world = world;
+    this.#catalogTurn++; // one that character select asked for is of no use now
     this.walker = this.#arrival = undefined;
     this.#sceneLoaded = false;
-    if (this.scene?.name !== world.scene) {
+    if (this.scene?.name !== world.scene || !this.#hasCatalog(world.catalog)) {
       this.scene = this.zone = undefined;
       this.emit('loading', world);
       try {
+        if (!this.#hasCatalog(world.catalog)) await this.loadCatalog(world.catalog, this.connection); // the first try failed
         const scene = await loadScene(world.scene, this.connection);
         if (this.world !== world) return;
         this.scene = scene;

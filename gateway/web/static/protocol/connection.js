@@ -2,6 +2,7 @@ import { Assets } from './assets.js';
 import { Clock } from './clock.js';
 import { Codec, PROTOCOL, cutFrames } from './codec.js';
 import { Emitter } from './emitter.js';
+import { Hold } from './hold.js';
 import { Nodes, socketURL } from './nodes.js';
 import { View } from './view.js';
 
@@ -52,7 +53,15 @@ export class Connection extends Emitter {
   session;
   /** @type {import('./messages.js').Welcome | undefined} */
   welcome;
+  /**
+   * Is shown each EnterWorld first. If it returns a promise, that message and the rest wait until it settles.
+   * @type {(world: import('./messages.js').EnterWorld) => Promise<unknown> | undefined}
+   */
+  prepareFor = () => undefined;
 
+  #hold = new Hold((decoded) => this.#guarded(() => this.#admit(decoded)));
+  /** The EnterWorld that has had its wait. @type {object | undefined} */
+  #prepared;
   #Socket;
   /** @type {WebSocket | undefined} */
   #socket;
@@ -69,7 +78,7 @@ export class Connection extends Emitter {
     this.#Socket = Socket;
     this.on('Welcome', (welcome) => (this.welcome = welcome));
     this.on('PasswordAdded', ({ name }) => this.session && (this.session.name = name));
-    this.on('Snapshot', (body) => this.#applySnapshot(body));
+    this.on('Snapshot', (body) => this.#guarded(() => this.view.apply(body)));
     this.on('Pong', (pong) => this.clock.sample(pong, performance.now()));
     this.on('Probe', () => this.#ping());
     this.on('LogoutReady', () => this.send('LogoutConfirm'));
@@ -198,7 +207,10 @@ export class Connection extends Emitter {
       this.#ping();
     };
     socket.onmessage = ({ data }) => this.#receive(socket, new Uint8Array(data));
-    socket.onclose = () => this.#lose();
+    socket.onclose = () => {
+      this.#hold.release(); // it may say why, or where to go
+      if (this.#socket === socket) this.#lose();
+    };
     socket.onerror = () => {}; // a close follows, and Node's sockets throw an error that nobody takes
     this.codec = new Codec();
     this.clock.forget();
@@ -232,23 +244,33 @@ export class Connection extends Emitter {
   /** @param {WebSocket} socket @param {Uint8Array} bytes */
   #receive(socket, bytes) {
     this.#silentPings = 0;
-    try {
+    this.#guarded(() => {
       for (const frame of cutFrames(bytes)) {
         if (this.#socket !== socket) return;
         const decoded = this.codec.decode(frame);
-        if (!decoded) continue;
-        this.emit(decoded.name, decoded.message);
-        this.#takeRequest(({ replies }) => replies.includes(decoded.name))?.resolve(decoded.message);
+        if (decoded) this.#admit(decoded);
       }
-    } catch (error) {
-      this.#unreadable(error);
-    }
+    });
   }
 
-  /** @param {Uint8Array} body */
-  #applySnapshot(body) {
+  /** @param {import('./hold.js').Decoded} decoded */
+  #admit(decoded) {
+    const { name, message } = decoded;
+    const overtakes = ['Asset', 'Pong', 'Probe'].includes(name) || (name === 'Refused' && message.request === this.codec.row('AssetRequest').op);
+    if (!overtakes && this.#hold.takes(decoded)) return;
+    if (name === 'EnterWorld' && message !== this.#prepared) {
+      this.#setStatus('online');
+      const wait = this.prepareFor((this.#prepared = message));
+      if (wait) return this.#hold.begin(decoded, wait);
+    }
+    this.emit(name, message);
+    this.#takeRequest(({ replies }) => replies.includes(name))?.resolve(message);
+  }
+
+  /** @param {() => unknown} read */
+  #guarded(read) {
     try {
-      this.view.apply(body);
+      read();
     } catch (error) {
       this.#unreadable(error);
     }
@@ -262,6 +284,7 @@ export class Connection extends Emitter {
   /** @param {Refusal} why */
   #hangUp(why) {
     clearInterval(this.#pinger);
+    this.#hold.forget();
     const socket = this.#socket;
     this.#socket = undefined;
     if (socket) {

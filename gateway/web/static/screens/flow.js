@@ -1,5 +1,3 @@
-import { readCatalog } from '../art/catalog.js';
-import { fetchAsset } from '../game/scene.js';
 import { el, fill, reasonOf } from '../ui/dom.js';
 import { toast } from '../ui/toasts.js';
 import { backdrop } from './backdrop.js';
@@ -178,7 +176,7 @@ export class Flow {
     // Fetched at each login, because a restart can change the content. Another node gives it only after the
     // login, which is too late for a resume; but that follows a reload, so the page's own node is there.
     const afterLogin = connection.away && name !== 'Resume';
-    const fetchCatalog = async () => this.#game.useCatalog(readCatalog(await (await fetchAsset('catalog.json', afterLogin ? connection : undefined)).json()));
+    const fetchCatalog = () => this.#game.loadCatalog('catalog.json', afterLogin ? connection : undefined);
     if (!afterLogin) await fetchCatalog();
     const session = await connection.request(name, message, 'LoggedIn');
     if (afterLogin) await fetchCatalog();
@@ -236,7 +234,8 @@ export class Flow {
     /** @type {import('../protocol/messages.js').CharacterList} */
     let list;
     try {
-      list = await connection.request('ListCharacters', {}, 'CharacterList');
+      // The list goes by the latest content, which may not be that of the last map.
+      [list] = await Promise.all([connection.request('ListCharacters', {}, 'CharacterList'), this.#game.loadCatalog('catalog.json', connection)]);
     } catch (error) {
       if (shown !== this.#shown) return;
       this.#wait(`${reasonOf(error)} Trying again…`, notice);
