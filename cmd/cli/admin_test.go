@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/tickhold/tickhold/internal/livetest"
+	"github.com/tickhold/tickhold/internal/redistest"
 	"github.com/tickhold/tickhold/ops/admin"
 )
 
@@ -49,6 +50,26 @@ func TestAdminFindsItsNodeAndPrintsForPeopleOrPrograms(t *testing.T) {
 	}
 }
 
+func TestAdminChoosesAmongNodesThatShareAFolder(t *testing.T) {
+	data, certificate := t.TempDir(), redistest.NewCertificate(t)
+	shared := fmt.Sprintf("[store]\ndata = %q\nredis = %q\n", data, redistest.Start(t).URL())
+	east := livetest.StartServers(t, shared, []string{"east"})
+	west := livetest.StartServers(t, shared+fmt.Sprintf("[ops]\ntls_cert = %q\ntls_key = %q", certificate.File, certificate.KeyFile), []string{"west"})
+	want := func(fails bool, says string, args ...string) {
+		t.Helper()
+		if code, output := run(t, append([]string{"admin", "--data", data}, args...)...); (code != 0) != fails || !strings.Contains(output, says) {
+			t.Errorf("%v: exit %d, want it to say %q:\n%s", args, code, says, output)
+		}
+	}
+	want(false, "Nobody", "who")
+	want(true, "--addr https://"+west.OpsAddr(), "drain")
+	want(false, "Token main", "whoami", "--addr", west.OpsAddr())
+	want(true, "certificate", "whoami", "--addr", west.OpsURL(), "--token-file", filepath.Join(data, admin.TokenFile))
+
+	livetest.StartServers(t, shared+"prefix = 'another'", nil)
+	want(true, "--addr "+east.OpsURL(), "who")
+}
+
 func TestEveryAdminCommandIsInTheDocs(t *testing.T) {
 	page, err := os.ReadFile("../../docs/admin.md")
 	for _, command := range admin.Commands {
@@ -64,7 +85,7 @@ func TestAPasswordIsOneLineOfStandardInput(t *testing.T) {
 	} {
 		secret := admin.Secret{ReadPassword: true}
 		if err := secret.Prompt(strings.NewReader(typed), io.Discard); (err != nil) != (want == "") || err == nil && secret.Password != want {
-			t.Error(fmt.Sprintf("%q gave %q:", typed, secret.Password), err)
+			t.Errorf("%q gave %q, %v", typed, secret.Password, err)
 		}
 	}
 }
