@@ -2,6 +2,7 @@ package ecs
 
 import (
 	"reflect"
+	"sync/atomic"
 
 	arche "github.com/mlange-42/arche/ecs"
 
@@ -11,10 +12,14 @@ import (
 
 // Component gives access to the T of entities, on any map.
 type Component[T any] struct {
-	rules  *Rules
-	id     arche.ID
-	filter arche.Filter
-	query  State[[]*arche.Query]
+	componentInfo
+	rules *Rules
+}
+
+type componentInfo struct {
+	id    arche.ID
+	index int          // among the rules' types
+	kinds atomic.Int32 // that have it
 }
 
 // NewComponent declares a component, or returns the one that T already has.
@@ -27,19 +32,36 @@ func NewComponent[T any](r *Rules) *Component[T] {
 		} else if len(r.types) == arche.MaskTotalBits {
 			r.Fail("component %v: there may be at most %d components", typ, arche.MaskTotalBits)
 		} else {
-			r.types = append(r.types, typ)
+			c.index, r.types = len(r.types), append(r.types, typ)
 			c.id = arche.TypeID(&r.prototype, typ)
-			c.filter = new(arche.All(c.id))
-			c.query = Once(r, func() *spareQueries { return &spareQueries{NewState[[]*arche.Query](r, nil)} }).State
 		}
 		return c
 	})
 }
 
-// spareQueries holds a map's idle queries: one on the stack would escape to the heap.
-type spareQueries struct{ State[[]*arche.Query] }
+// queries is what a map keeps to iterate with.
+type queries struct {
+	filters []*arche.CachedFilter // by component; made at first use
+	spare   []*arche.Query        // one on the stack would escape to the heap
+}
 
-func (c *Component[T]) archeID() arche.ID { return c.id }
+func (m *Map) openQuery(c *componentInfo) *arche.Query {
+	q := &m.queries
+	if missing := c.index + 1 - len(q.filters); missing > 0 {
+		q.filters = append(q.filters, make([]*arche.CachedFilter, missing)...)
+	}
+	if q.filters[c.index] == nil {
+		q.filters[c.index] = new(m.arche.Cache().Register(new(arche.All(c.id))))
+	}
+	if len(q.spare) == 0 {
+		q.spare = append(q.spare, new(arche.Query))
+	}
+	query := q.spare[len(q.spare)-1]
+	q.spare, *query = q.spare[:len(q.spare)-1], m.arche.Query(q.filters[c.index])
+	return query
+}
+
+func (c *componentInfo) info() *componentInfo { return c }
 
 // Get returns the entity's component, or nil if it has none or is gone. The
 // pointer is good until the next spawn, despawn, Set or Remove.
@@ -74,18 +96,14 @@ func (c *Component[T]) Remove(m *Map, e Entity) {
 // Each visits every entity that has the component. If visit panics, that
 // entity is skipped, the fault is counted, and the loop goes on.
 func (c *Component[T]) Each(m *Map, visit func(Entity, *T)) {
-	spare := c.query.Of(m)
-	if len(*spare) == 0 {
-		*spare = append(*spare, new(arche.Query))
-	}
-	query := (*spare)[len(*spare)-1]
-	*spare = (*spare)[:len(*spare)-1]
-	*query = m.arche.Query(c.filter)
+	query := m.openQuery(&c.componentInfo)
 	outer := m.beginChanges()
 	for {
 		fault := owner.Try(func() {
 			for query.Next() {
-				m.changed = m.changed[:m.changesFrom]
+				if len(m.changed) > m.changesFrom {
+					m.changed = m.changed[:m.changesFrom]
+				}
 				visit(query.Entity(), (*T)(query.Get(c.id)))
 			}
 		})
@@ -98,7 +116,7 @@ func (c *Component[T]) Each(m *Map, visit func(Entity, *T)) {
 		}
 	}
 	m.endChanges(outer)
-	*spare = append(*spare, query)
+	m.queries.spare = append(m.queries.spare, query)
 	if !m.arche.IsLocked() {
 		for _, e := range m.doomed {
 			m.Despawn(e)

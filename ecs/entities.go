@@ -1,7 +1,9 @@
 package ecs
 
 import (
+	"cmp"
 	"slices"
+	"sync"
 
 	arche "github.com/mlange-42/arche/ecs"
 )
@@ -15,10 +17,14 @@ const MaxEntities = 1<<(32-netGenerationBits) - 1
 const netGenerationBits = 8
 
 // Kind is a set of components that entities are spawned with.
-type Kind struct{ ids []arche.ID }
+type Kind struct {
+	components []*componentInfo
+	ordered    sync.Once
+	ids        []arche.ID
+}
 
 // AnyComponent is a [Component] of any type.
-type AnyComponent interface{ archeID() arche.ID }
+type AnyComponent interface{ info() *componentInfo }
 
 // NewKind returns a kind with the components.
 func NewKind(components ...AnyComponent) *Kind {
@@ -30,9 +36,18 @@ func NewKind(components ...AnyComponent) *Kind {
 // Add adds components to the kind. Call it at start-up only.
 func (k *Kind) Add(components ...AnyComponent) {
 	for _, component := range components {
-		if !slices.Contains(k.ids, component.archeID()) {
-			k.ids = append(k.ids, component.archeID())
+		if c := component.info(); !slices.Contains(k.components, c) {
+			k.components = append(k.components, c)
+			c.kinds.Add(1)
 		}
+	}
+}
+
+// order puts first what most kinds have. Arche keeps a kilobyte in each map for every distinct start of such a list.
+func (k *Kind) order() {
+	slices.SortFunc(k.components, func(a, b *componentInfo) int { return cmp.Or(int(b.kinds.Load()-a.kinds.Load()), a.index-b.index) })
+	for _, c := range k.components {
+		k.ids = append(k.ids, c.id)
 	}
 }
 
@@ -49,6 +64,7 @@ func (m *Map) Spawn(kind *Kind) Entity {
 	if m.population >= MaxEntities {
 		panic("the map has too many entities")
 	}
+	kind.ordered.Do(kind.order)
 	e := m.arche.NewEntity(kind.ids...)
 	for int(e.ID()) >= len(m.slots) {
 		m.slots = append(m.slots, entitySlot{})

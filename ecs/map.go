@@ -19,7 +19,7 @@ import (
 
 const (
 	// A small start keeps an empty map small; storage grows on demand.
-	initialCapacity = 16
+	initialCapacity = 3
 	// Sessions have their own limits, so this one bounds only what the realm sends.
 	inboxLimit = 1 << 16
 )
@@ -119,6 +119,7 @@ type Map struct {
 	doomed     []Entity
 	oneID      [1]arche.ID
 	states     []any
+	queries    queries
 
 	wheel      *owner.Wheel[timerPayload]
 	timerLinks []timerLink

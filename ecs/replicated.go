@@ -5,6 +5,8 @@ import (
 	"slices"
 	"unsafe"
 
+	arche "github.com/mlange-42/arche/ecs"
+
 	"github.com/tickhold/tickhold/gateway/wire"
 )
 
@@ -30,16 +32,18 @@ type Part struct {
 	Type   reflect.Type
 	Layout *wire.Layout
 	Size   uintptr
-	// Get returns an entity's component or nil. A signal has no Get.
-	Get func(*Map, Entity) unsafe.Pointer
+	id     arche.ID
 }
+
+// Of returns the component of an entity that is alive, or nil. It is not for a signal.
+func (p *Part) Of(m *Map, e Entity) unsafe.Pointer { return m.arche.GetUnchecked(e, p.id) }
 
 // Parts lists what snapshots carry.
 func (r *Rules) Parts() []*Part { return r.parts }
 
-func (r *Rules) addPart(typ reflect.Type, audience Audience, get func(*Map, Entity) unsafe.Pointer) *Part {
-	part := &Part{Index: len(r.parts), Type: typ, Size: typ.Size(), Get: get}
-	part.PartInfo = wire.PartInfo{Name: typ.Name(), Event: get == nil, OwnerOnly: bool(audience)}
+func (r *Rules) addPart(typ reflect.Type, audience Audience, event bool) *Part {
+	part := &Part{Index: len(r.parts), Type: typ, Size: typ.Size()}
+	part.PartInfo = wire.PartInfo{Name: typ.Name(), Event: event, OwnerOnly: bool(audience)}
 	var err error
 	switch part.Layout, err = wire.LayoutOf(typ); {
 	case err != nil:
@@ -58,9 +62,7 @@ func (r *Rules) addPart(typ reflect.Type, audience Audience, get func(*Map, Enti
 // Replicate sends the component to clients whenever it changes, under its
 // type's name. [wire.Layout] says which fields travel.
 func (c *Component[T]) Replicate(audience Audience) *Component[T] {
-	c.rules.addPart(reflect.TypeFor[T](), audience, func(m *Map, e Entity) unsafe.Pointer {
-		return unsafe.Pointer(c.Get(m, e))
-	})
+	c.rules.addPart(reflect.TypeFor[T](), audience, false).id = c.id
 	return c
 }
 
@@ -80,7 +82,7 @@ type SignalRecord struct {
 
 // NewSignal declares a signal. Clients know it by T's name.
 func NewSignal[T any](r *Rules, audience Audience) Signal[T] {
-	return Signal[T]{r.addPart(reflect.TypeFor[T](), audience, nil), NewState[T](r, nil)}
+	return Signal[T]{r.addPart(reflect.TypeFor[T](), audience, true), NewState[T](r, nil)}
 }
 
 // Emit sends the signal for an entity.
@@ -103,25 +105,29 @@ func (m *Map) Signals() []SignalRecord { return m.signals }
 func (s *SignalRecord) Packed(m *Map) []byte { return m.signalBytes[s.from:s.to] }
 
 type filter struct {
-	site    site
-	applies func(*Map, Entity) bool
-	hides   func(m *Map, viewer, target Entity) bool
+	site  site
+	id    arche.ID
+	blank string // the component's zero value
+	hides func(m *Map, viewer, target Entity) bool
 }
 
 // Hides adds a visibility filter. It is asked only about targets whose
 // component is not the zero value, and never about a viewer's own entity.
 func (c *Component[T]) Hides(hides func(m *Map, viewer, target Entity, value *T) bool) *Component[T] {
-	var zero T
-	blank := make([]byte, unsafe.Sizeof(zero))
 	c.rules.filters = append(c.rules.filters, filter{
 		site: newHook(c.rules, "filter "+reflect.TypeFor[T]().Name(), hides).site,
-		applies: func(m *Map, e Entity) bool {
-			value := c.Get(m, e)
-			return value != nil && string(unsafe.Slice((*byte)(unsafe.Pointer(value)), len(blank))) != string(blank)
-		},
+		id:   c.id, blank: string(make([]byte, reflect.TypeFor[T]().Size())),
 		hides: func(m *Map, viewer, target Entity) bool { return hides(m, viewer, target, c.Get(m, target)) },
 	})
 	return c
+}
+
+func (f *filter) applies(m *Map, e Entity) bool {
+	if !m.Alive(e) {
+		return false
+	}
+	value := m.arche.GetUnchecked(e, f.id)
+	return value != nil && unsafe.String((*byte)(value), len(f.blank)) != f.blank
 }
 
 // MayBeHidden says whether any filter applies to the entity.

@@ -44,7 +44,7 @@ func (g *Gateway) Open(link Link, peer Peer) (*Conn, error) {
 	g.Stats.Connections.Add(1)
 	c := &Conn{gateway: g, link: link, address: address, opened: now, heard: now, caughtUp: now}
 	c.session.Store(&Session{
-		id: g.lastSession.Add(1), gateway: g, conn: c, state: wire.Connected, buckets: make([]bucket, len(g.routes)),
+		id: g.lastSession.Add(1), gateway: g, conn: c, state: wire.Connected,
 	})
 	return c, nil
 }

@@ -19,6 +19,7 @@ const (
 type outbox struct {
 	bytes    []byte
 	messages []unencoded
+	borrowed int // bytes of the frames among the messages
 	backlog  int
 	woken    bool
 	closing  bool
@@ -28,15 +29,28 @@ type outbox struct {
 type unencoded struct {
 	at      int // in bytes
 	message wire.Message
+	frames  []byte // in place of a message
 }
 
 func (c *Conn) send(message wire.Message) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.accepts(0) {
-		c.out.messages = append(c.out.messages, unencoded{len(c.out.bytes), message})
+		c.out.messages = append(c.out.messages, unencoded{at: len(c.out.bytes), message: message})
 	}
 }
+
+// lend queues frames without copying them, so that what is large and rare does not size the buffer.
+func (c *Conn) lend(frames []byte) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.accepts(len(frames)) {
+		c.out.messages = append(c.out.messages, unencoded{at: len(c.out.bytes), frames: frames})
+		c.out.borrowed += len(frames)
+	}
+}
+
+func (out *outbox) unsent() int { return out.backlog + out.borrowed + len(out.bytes) }
 
 func (c *Conn) write(head, tail []byte) {
 	c.mu.Lock()
@@ -52,7 +66,7 @@ func (c *Conn) accepts(size int) bool {
 	if out.closing || out.overrun {
 		return false
 	}
-	out.overrun = out.backlog+len(out.bytes)+size > c.gateway.Limits().MaxBacklog || len(out.messages) >= maxUnencoded
+	out.overrun = out.unsent()+size > c.gateway.Limits().MaxBacklog || len(out.messages) >= maxUnencoded
 	c.wake()
 	return !out.overrun
 }
@@ -61,14 +75,14 @@ func (c *Conn) accepts(size int) bool {
 func (c *Conn) unsent() int {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return c.out.backlog + len(c.out.bytes)
+	return c.out.unsent()
 }
 
 // behind says whether snapshots should be skipped for now.
 func (c *Conn) behind() bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	behind := c.out.backlog+len(c.out.bytes) >= c.gateway.Limits().SkipBacklog
+	behind := c.out.unsent() >= c.gateway.Limits().SkipBacklog
 	if behind {
 		c.wake() // to learn the backlog anew
 	}
@@ -80,7 +94,7 @@ func (c *Conn) finish(last wire.Message) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if !c.out.closing && last != nil {
-		c.out.messages = append(c.out.messages, unencoded{len(c.out.bytes), last})
+		c.out.messages = append(c.out.messages, unencoded{at: len(c.out.bytes), message: last})
 	}
 	c.out.closing = true
 	c.wake()
@@ -114,19 +128,17 @@ func (c *Conn) Flush(dst []byte, backlog int) (frames []byte, last bool) {
 	out := &c.out
 	bytes, messages, overrun, last := out.bytes, out.messages, out.overrun, out.closing
 	out.backlog, out.woken = backlog, last
-	if len(messages) == 0 {
-		dst, out.bytes = append(dst, bytes...), bytes[:0]
-	} else {
-		// Encoding must not hold up a tick that writes here, so it works on a copy.
-		bytes, out.bytes, out.messages = append([]byte(nil), bytes...), bytes[:0], nil
-	}
+	dst, out.bytes, out.messages, out.borrowed = append(dst, bytes...), bytes[:0], nil, 0
 	// The buffer is sized here, ahead of need, so that a tick does not have to grow it.
 	if room := cap(out.bytes); room < min(2*len(bytes), len(bytes)+keptOutbox/2) || room < leastOutbox || room > keptOutbox && room > 32*len(bytes) {
 		out.bytes = make([]byte, 0, max(leastOutbox, min(4*len(bytes), len(bytes)+keptOutbox)))
 	}
 	c.mu.Unlock()
 	if len(messages) > 0 {
-		dst = c.splice(dst, bytes, messages, start+c.gateway.Limits().MaxBacklog-backlog)
+		// Encoding must not hold up a tick that writes here, so it works on the copy.
+		copied := len(dst)
+		dst = c.splice(dst, dst[start:], messages, copied+c.gateway.Limits().MaxBacklog-backlog)
+		dst = append(dst[:start], dst[copied:]...)
 	}
 	if overrun || backlog+len(dst)-start > c.gateway.Limits().MaxBacklog {
 		c.Expel(wire.ClosedLimit, reasonBehind)
@@ -145,6 +157,10 @@ func (c *Conn) splice(dst, bytes []byte, messages []unencoded, limit int) []byte
 		}
 		upTo := min(waiting.at, len(bytes))
 		dst, copied = append(dst, bytes[copied:upTo]...), upTo
+		if waiting.message == nil {
+			dst = append(dst, waiting.frames...)
+			continue
+		}
 		var err error
 		if fault := owner.Try(func() { dst, err = wire.Append(dst, waiting.message) }); fault != nil {
 			fault.Log(c.gateway.Log, fmt.Sprintf("encoding %T", waiting.message))

@@ -151,6 +151,6 @@ func (c *Conn) answer(s *Session, message any) {
 		// Encoded now, so that it counts against the next request.
 		piece := data[m.Offset:min(m.Offset+assetPiece, len(data))]
 		frame, _ := wire.Append(nil, wire.Asset{Name: m.Name, Offset: m.Offset, Size: len(data), Data: piece}) // always encodes
-		c.write(frame, nil)
+		c.lend(frame)
 	}
 }

@@ -22,7 +22,7 @@ type Session struct {
 	ended     bool
 	account   string
 	character string // while it is in the world
-	buckets   []bucket
+	buckets   []routeBucket
 	world     Inlet
 	// resumed is set from a resume until the map has caught up with it.
 	resumed bool
@@ -159,6 +159,29 @@ func (s *Session) unlockAndReport() {
 	}
 }
 
+// routeBucket limits the rate of one message. A session keeps only those that are not full.
+type routeBucket struct {
+	bucket
+	route int
+}
+
+func (s *Session) bucketOf(route int, now owner.Time) *bucket {
+	var spare *routeBucket
+	for i := range s.buckets {
+		if b := &s.buckets[i]; b.route == route {
+			return &b.bucket
+		} else if spare == nil && owner.Time(b.bucket) <= now {
+			spare = b
+		}
+	}
+	if spare == nil {
+		s.buckets = append(s.buckets, routeBucket{})
+		spare = &s.buckets[len(s.buckets)-1]
+	}
+	spare.route = route
+	return &spare.bucket
+}
+
 func (s *Session) admit(c *Conn, routeIndex int, now owner.Time) (Inlet, verdict) {
 	r := &s.gateway.routes[routeIndex]
 	s.mu.Lock()
@@ -173,7 +196,7 @@ func (s *Session) admit(c *Conn, routeIndex int, now owner.Time) (Inlet, verdict
 		return nil, ended
 	case !allowed && (r.States&s.lapsed == 0 || now >= s.lapsedUntil):
 		return nil, wrongState
-	case !s.buckets[routeIndex].take(now, r.cost, r.capacity):
+	case !s.bucketOf(routeIndex, now).take(now, r.cost, r.capacity):
 		return nil, tooFast
 	case !allowed || r.Tag == wire.World && inlet == nil:
 		return nil, overtaken

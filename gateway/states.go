@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"slices"
 	"time"
 
 	"github.com/tickhold/tickhold/gateway/wire"
@@ -58,7 +59,7 @@ func (s *Session) Resume(newcomer *Session, reply wire.LoggedIn) bool {
 }
 
 func (s *Session) announce(reply wire.LoggedIn) {
-	s.conn.write(s.gateway.schema, nil)
+	s.conn.lend(s.gateway.schema)
 	s.conn.send(reply)
 }
 
@@ -113,10 +114,14 @@ func (s *Session) WantsSnapshot() bool {
 }
 
 // WriteSnapshot queues a frame that is in two pieces. It copies them.
-func (s *Session) WriteSnapshot(head, tail []byte) {
+func (s *Session) WriteSnapshot(head, tail []byte, fresh bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.conn != nil && !s.resumed {
+	switch {
+	case s.conn == nil || s.resumed:
+	case fresh:
+		s.conn.lend(slices.Concat(head, tail))
+	default:
 		s.conn.write(head, tail)
 	}
 }

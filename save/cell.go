@@ -1,23 +1,34 @@
 package save
 
+import "slices"
+
 // Cell saves one typed section from a tick. It only copies; the queue encodes.
 // Like staging, it belongs to the handle's holder. The copy is shallow, so T
 // must not point to anything that changes.
 type Cell[T comparable] struct {
 	handle *Handle
-	format Format[T]
+	shelf  *shelf[T]
+	staged bool
 	value  T
-	spare  *frozen[T] // a list, under the queue's lock
 }
 
-// NewCell starts from the value that the record has.
+// anyCell is a [Cell] of any type.
+type anyCell interface {
+	name() string
+	freeze() snapshot
+	unstage()
+}
+
+// NewCell starts from the value that the record has. It allocates now what saving would otherwise allocate in a tick.
 func NewCell[T comparable](h *Handle, format Format[T], loaded T) *Cell[T] {
-	c := &Cell[T]{handle: h, format: format, value: loaded}
-	for range spareWrites {
-		(&frozen[T]{cell: c}).recycle()
-	}
-	h.makeRoomFor(format.Name)
-	return c
+	h.cells++
+	h.stagedCells = slices.Grow(h.stagedCells, max(h.cells, usualCells)-len(h.stagedCells))
+	h.staged.tallies = slices.Grow(h.staged.tallies, spareTallies)
+	q := h.queue
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	h.writes = slices.Grow(h.writes, usualWrites)
+	return &Cell[T]{handle: h, shelf: stockUp(&q.stock, format, h.cells, q.counters.Held), value: loaded}
 }
 
 // NewUnsavedCell starts from a value that the record lacks, and stages it.
@@ -38,30 +49,22 @@ func (c *Cell[T]) Set(value *T) (changed bool) {
 }
 
 func (c *Cell[T]) stage() {
-	c.handle.staged.put(part{Section: Section{Name: c.format.Name}, cell: c})
-}
-
-func (c *Cell[T]) freeze() snapshot {
-	f := c.spare
-	if f == nil {
-		return &frozen[T]{cell: c, value: c.value}
+	if !c.staged {
+		c.staged, c.handle.stagedCells = true, append(c.handle.stagedCells, c)
 	}
-	c.spare, f.value = f.next, c.value
-	return f
 }
 
-// snapshot is a cell's value as it was at a save.
-type snapshot interface {
-	encode() (Section, error)
-	recycle()
+func (c *Cell[T]) name() string     { return c.shelf.format.Name }
+func (c *Cell[T]) unstage()         { c.staged = false }
+func (c *Cell[T]) freeze() snapshot { return c.shelf.freeze(&c.value) }
+
+// unstageCells takes back the staged cells for which drop says so.
+func (h *Handle) unstageCells(drop func(anyCell) bool) {
+	h.stagedCells = slices.DeleteFunc(h.stagedCells, func(c anyCell) bool {
+		dropped := drop(c)
+		if dropped {
+			c.unstage()
+		}
+		return dropped
+	})
 }
-
-type frozen[T comparable] struct {
-	cell  *Cell[T]
-	value T
-	next  *frozen[T]
-}
-
-func (f *frozen[T]) encode() (Section, error) { return f.cell.format.Encode(f.value) }
-
-func (f *frozen[T]) recycle() { f.next, f.cell.spare = f.cell.spare, f }

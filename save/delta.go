@@ -5,10 +5,9 @@ const (
 	manyParts = 256 // leave an index too large to clear at every save
 )
 
-// part is a changed section: encoded already, still in its cell, or frozen by a save.
+// part is a changed section: encoded already, or frozen by a save.
 type part struct {
 	Section
-	cell     interface{ freeze() snapshot }
 	snapshot snapshot
 }
 
@@ -72,13 +71,14 @@ func (d *delta) tally(t Tally) {
 }
 
 // merge keeps the newest state, and the union of parcels and tallies.
-func (d *delta) merge(staged *delta) {
+func (d *delta) merge(staged *delta, cells []anyCell) {
 	for _, p := range staged.parts {
-		if p.cell != nil {
-			d.put(part{Section: p.Section}) // frees the older snapshot, for freeze to reuse
-			p.cell, p.snapshot = nil, p.cell.freeze()
-		}
 		d.put(p)
+	}
+	for _, cell := range cells {
+		named := Section{Name: cell.name()}
+		d.put(part{Section: named}) // frees the older snapshot, for freeze to reuse
+		d.put(part{named, cell.freeze()})
 	}
 	for _, t := range staged.tallies {
 		d.tally(t)

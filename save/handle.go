@@ -8,11 +8,6 @@ import (
 	"github.com/tickhold/tickhold/owner"
 )
 
-const (
-	spareWrites  = 2 // one on its way to the store and one being merged
-	spareTallies = 8 // kinds of item that a first save takes without allocating
-)
-
 // Handle is the right to change one record.
 //
 // Put, Drop, Send, Consume, Tally, Save, Release and Erase belong to the holder: one goroutine
@@ -24,13 +19,13 @@ type Handle struct {
 	revoked atomic.Bool
 
 	// The holder's own.
-	staged    delta
-	cellNames []string
+	staged      delta
+	stagedCells []anyCell
+	cells       int
 
 	// Under the queue's lock.
 	writes  []*write // unconfirmed, oldest first
-	spare   []*write
-	closed  bool // takes no more saves
+	closed  bool     // takes no more saves
 	notify  func(Notice)
 	notices []Notice
 
@@ -60,7 +55,10 @@ func (h *Handle) Key() Key { return h.key }
 func (h *Handle) Revoked() bool { return h.revoked.Load() }
 
 // Put stages an encoded section.
-func (h *Handle) Put(section Section) { h.staged.put(part{Section: section}) }
+func (h *Handle) Put(section Section) {
+	h.unstageCells(func(c anyCell) bool { return c.name() == section.Name })
+	h.staged.put(part{Section: section})
+}
 
 // Drop stages the removal of a section, if the record has it. A [Cell] for that
 // section brings it back with its next change.
@@ -108,7 +106,7 @@ const (
 
 func (h *Handle) publish(then custody, done func(error)) {
 	release := then != keeping
-	changes := release || h.staged.len() > 0
+	changes := release || h.staged.len()+len(h.stagedCells) > 0
 	if !changes && done == nil {
 		return
 	}
@@ -116,6 +114,7 @@ func (h *Handle) publish(then custody, done func(error)) {
 	defer q.unlockAndWake()
 	q.mu.Lock()
 	defer h.staged.reset()
+	defer h.unstageCells(func(anyCell) bool { return true })
 	if err := h.refusal(); err != nil {
 		q.reply(done, err)
 		return
@@ -129,7 +128,7 @@ func (h *Handle) publish(then custody, done func(error)) {
 	}
 	if changes {
 		last = h.openWrite()
-		last.merge(&h.staged)
+		last.merge(&h.staged, h.stagedCells)
 		last.release, last.erase, h.closed = release, then == erasing, release
 	}
 	if last == nil {
@@ -208,28 +207,4 @@ func (h *Handle) refusal() error {
 		return ErrClosed
 	}
 	return nil
-}
-
-// makeRoomFor allocates now what saving a cell would otherwise allocate in a tick.
-func (h *Handle) makeRoomFor(section string) {
-	if !slices.Contains(h.cellNames, section) {
-		h.cellNames = append(h.cellNames, section)
-	}
-	grow := func(d *delta) {
-		d.parts = slices.Grow(d.parts, len(h.cellNames))
-		if len(h.cellNames) > fewParts && d.places == nil {
-			d.places = make(map[string]int, manyParts)
-		}
-		d.tallies = slices.Grow(d.tallies, spareTallies)
-	}
-	grow(&h.staged)
-	h.queue.mu.Lock()
-	defer h.queue.mu.Unlock()
-	h.writes = slices.Grow(h.writes, spareWrites)
-	for len(h.spare) < spareWrites {
-		h.spare = append(h.spare, &write{})
-	}
-	for _, w := range h.spare {
-		grow(&w.delta)
-	}
 }

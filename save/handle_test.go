@@ -189,8 +189,9 @@ func allocationsInTickSave() (count int64) {
 	records := make([]runtime.MemProfileRecord, n+1000)
 	n, _ = runtime.MemProfile(records, true)
 	for _, record := range records[:n] {
-		for _, pc := range record.Stack() {
-			if strings.HasSuffix(runtime.FuncForPC(pc).Name(), ".tickSave") {
+		for frames, more := runtime.CallersFrames(record.Stack()), true; more; {
+			var frame runtime.Frame
+			if frame, more = frames.Next(); strings.HasSuffix(frame.Function, ".tickSave") {
 				count += record.AllocObjects
 				break
 			}
@@ -216,7 +217,7 @@ func TestSavingFromATickNeverAllocates(t *testing.T) {
 	same(t, allocationsInTickSave(), before)
 	same(t, r.stored("k").Sections[1], must(placeFormat.Encode(place{X: 129})))
 
-	// The count does see an allocation: this handle has had no room made.
+	// The count does see an allocation: this handle has no cell, so no room for its tally.
 	tickSave(r.create(q, "bare").handle, cell, 129)
 	same(t, allocationsInTickSave() > before, true)
 }

@@ -43,6 +43,7 @@ type Queue struct {
 
 	mu       sync.Mutex // never held across a store call, encoding or a callback
 	backlog  backlog
+	stock    stock
 	arrived  loads
 	loading  int // counts towards MaxLoads
 	signals  []signal
@@ -90,7 +91,7 @@ func NewBootID(random io.Reader) BootID {
 func NewQueue(o Options) *Queue {
 	q := &Queue{
 		store: o.Store, clock: o.Clock, boot: o.Boot, wake: o.Wake, log: cmp.Or(o.Log, slog.Default()),
-		lines: map[Key][]*claim{}, handles: map[Key]*Handle{},
+		lines: map[Key][]*claim{}, handles: map[Key]*Handle{}, stock: stock{shelves: map[shelfKey]any{}},
 	}
 	if q.clock == nil {
 		q.clock = owner.SystemClock()

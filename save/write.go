@@ -80,12 +80,7 @@ func (h *Handle) openWrite() *write {
 }
 
 func (h *Handle) newWrite() *write {
-	var w *write
-	if n := len(h.spare); n > 0 {
-		w, h.spare = h.spare[n-1], h.spare[:n-1]
-	} else {
-		w = &write{}
-	}
+	w := h.queue.stock.takeWrite()
 	w.handle, w.since = h, h.queue.clock.Now()
 	h.writes = append(h.writes, w)
 	h.queue.backlog.add(w)
@@ -110,9 +105,7 @@ func (h *Handle) endFirstWrite(ofChange, ofSaves error) {
 	h.queue.backlog.remove(w)
 	w.reset()
 	*w = write{delta: w.delta, waiters: w.waiters}
-	if len(h.spare) < spareWrites {
-		h.spare = append(h.spare, w)
-	}
+	h.queue.stock.putWrite(w)
 }
 
 func (h *Handle) failWrites(err error) {

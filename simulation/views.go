@@ -94,7 +94,7 @@ func (v *viewCheck) compareEntity(m *ecs.Map, e ecs.Entity, at *positions.Positi
 	}
 	for _, part := range v.rules.Parts() {
 		if v.packed = v.packed[:0]; !part.Event && (own || !part.OwnerOnly) {
-			if value := part.Get(m, e); value != nil {
+			if value := part.Of(m, e); value != nil {
 				v.packed = part.Layout.Append(v.packed, value)
 			}
 		}

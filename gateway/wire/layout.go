@@ -30,11 +30,7 @@ type Field struct {
 // array a UTF-8 text that ends at its first zero.
 type Layout struct {
 	Fields []Field
-	spans  []span
 }
-
-// span is a run of bytes that travel, so that padding and private fields never count as a change.
-type span struct{ from, to uintptr }
 
 var layouts sync.Map // reflect.Type to *Layout
 
@@ -60,7 +56,6 @@ func LayoutOf(typ reflect.Type) (*Layout, error) {
 		return nil, err
 	}
 	layout := &Layout{Fields: fields}
-	layout.addSpans(fields, 0)
 	layouts.Store(typ, layout)
 	return layout, nil
 }
@@ -139,32 +134,6 @@ func fieldName(field reflect.StructField) string {
 		name.WriteRune(unicode.ToLower(r))
 	}
 	return name.String()
-}
-
-func (l *Layout) addSpans(fields []Field, base uintptr) {
-	for _, field := range fields {
-		for i := range uintptr(max(field.Count, 1)) {
-			from := base + field.offset + i*field.size
-			switch last := len(l.spans) - 1; {
-			case field.kind == reflect.Struct:
-				l.addSpans(field.Fields, from)
-			case last >= 0 && l.spans[last].to == from:
-				l.spans[last].to += field.size
-			default:
-				l.spans = append(l.spans, span{from, from + field.size})
-			}
-		}
-	}
-}
-
-// Equal says whether the two values of the layout's type would be sent alike.
-func (l *Layout) Equal(a, b unsafe.Pointer) bool {
-	for _, s := range l.spans {
-		if !bytes.Equal(memory(a, s.from, s.to-s.from), memory(b, s.from, s.to-s.from)) {
-			return false
-		}
-	}
-	return true
 }
 
 func memory(base unsafe.Pointer, offset, size uintptr) []byte {

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"unicode/utf8"
 
 	"github.com/redis/go-redis/v9"
 
@@ -25,7 +26,7 @@ import (
 const scriptBatch = 128
 
 // validPrefix leaves out what means something in a hash tag or a key pattern.
-var validPrefix = regexp.MustCompile(`^[\pL\pM\pN_.:/-]{1,64}$`)
+var validPrefix = regexp.MustCompile(`^[\pL\pM\pN_.:/-]+$`)
 
 type store struct {
 	client    redis.UniversalClient
@@ -62,7 +63,7 @@ func asSource(s *store, err error) (backup.Source, error) {
 
 func open(ctx context.Context, url, prefix string, log *slog.Logger, inspect func(*store, context.Context) error) (*store, error) {
 	prefix = cmp.Or(prefix, "tickhold")
-	if !validPrefix.MatchString(prefix) {
+	if !validPrefix.MatchString(prefix) || utf8.RuneCountInString(prefix) > 64 {
 		return nil, fmt.Errorf("the Redis prefix %.80q must be 1 to 64 letters, digits or any of _ . : / -", prefix)
 	}
 	address, err := redisurl.Parse(url)

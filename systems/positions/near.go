@@ -8,8 +8,10 @@ import (
 	"github.com/tickhold/tickhold/ecs"
 )
 
-// cellsPerView is how many grid cells the view radius spans.
-const cellsPerView = 4
+const (
+	cellsPerView = 4  // grid cells that the view radius spans
+	fewEntities  = 32 // are quicker to search than to sort
+)
 
 // Neighbour is an entity that was found near a point.
 type Neighbour struct {
@@ -66,20 +68,28 @@ func (x *Index) Reserve(count int) {
 	x.sorted, x.cells = slices.Grow(x.sorted[:0], count), slices.Grow(x.cells[:0], count)
 }
 
+// Len returns how many entities have been added.
+func (x *Index) Len() int { return len(x.added) }
+
 // Add adds an entity, which can be found after the next Build.
 func (x *Index) Add(e ecs.Entity, at terrain.Point) { x.added = append(x.added, Neighbour{e, at}) }
 
 // Build sorts what has been added.
 func (x *Index) Build(m *ecs.Map) {
-	bounds, count := m.World.Layout.Terrain.Bounds(), len(x.added)
-	x.tick, x.origin, x.perUnit = m.Ticks()+1, bounds.Min, cellsPerView/m.World.ViewRadius
+	count := len(x.added)
+	x.cells = slices.Grow(x.cells[:0], count)[:count]
+	x.sorted = slices.Grow(x.sorted[:0], count)[:count]
+	if x.tick = m.Ticks() + 1; count <= fewEntities {
+		copy(x.sorted, x.added)
+		return
+	}
+	bounds := m.World.Layout.Terrain.Bounds()
+	x.origin, x.perUnit = bounds.Min, cellsPerView/m.World.ViewRadius
 	most := 1 << (bits.Len(uint(count))/2 + 1)
 	span := func(units float32) int { return min(most, 1<<bits.Len(uint(units*x.perUnit))) }
 	x.columns, x.rows = span(bounds.Max.X-bounds.Min.X), span(bounds.Max.Y-bounds.Min.Y)
 
 	x.starts = slices.Grow(x.starts[:0], x.columns*x.rows+2)[:x.columns*x.rows+2]
-	x.cells = slices.Grow(x.cells[:0], count)[:count]
-	x.sorted = slices.Grow(x.sorted[:0], count)[:count]
 	clear(x.starts)
 	for i := range x.added {
 		column, row := x.cell(x.added[i].X, x.added[i].Y)
@@ -101,8 +111,8 @@ func (x *Index) cell(atX, atY float32) (column, row int) {
 
 // Near appends the entities within radius of a point.
 func (x *Index) Near(found []Neighbour, at terrain.Point, radius float32) []Neighbour {
-	if len(x.sorted) == 0 {
-		return found
+	if len(x.sorted) <= fewEntities {
+		return within(found, x.sorted, at, radius)
 	}
 	left, top := x.cell(at.X-radius, at.Y-radius)
 	right, bottom := x.cell(at.X+radius, at.Y+radius)

@@ -1,60 +1,90 @@
 package replication
 
 import (
-	"math"
-
 	"github.com/tickhold/tickhold/ecs"
 )
 
 type candidate struct {
 	entity ecs.Entity
 	rank   float32
-	inView bool
+	place  int32 // in the view, or -1 for one that is not in it
 }
 
-// choose lists in r.candidates the others that a viewer should see, and gives them and the viewer the mark r.mark.
+// choose drops from a view those that are too far off, and lists in r.candidates those that should enter it.
 func (r *replicator) choose(v *viewer) {
-	if r.mark >= math.MaxUint32-2 {
-		r.mark = 0
-		for i := range r.hot {
-			r.hot[i].mark = 0
+	if r.mark++; r.mark == 0 {
+		r.mark = 1
+		for i := range r.slots {
+			r.slots[i].mark = 0
 		}
 	}
-	seen, chosen := r.mark+1, r.mark+2
-	r.mark = chosen
-	for _, e := range v.sees {
-		if hot := &r.hot[e.ID()]; hot.entity == e {
-			hot.mark = seen
-		}
+	world, self := r.m.World, &r.slots[v.entity.ID()]
+	at, others := self.at, max(r.markStayers(v, self)-1, 0)
+	r.candidates = r.candidates[:0]
+	if !v.fresh && others+1 == r.index.Len() {
+		return // it sees all that there is
 	}
-	world, at := r.m.World, r.cold[v.entity.ID()].at
-	r.near = r.index.Near(r.near[:0], at, world.ViewRadius+world.ViewMargin)
-	candidates := r.candidates[:0]
+	if !r.indexed {
+		r.index.Build(r.m)
+		r.indexed = true
+	}
+	r.near = r.index.Near(r.near[:0], at, world.ViewRadius)
 	for _, other := range r.near {
-		hot := &r.hot[other.Entity.ID()]
-		dx, dy := other.X-at.X, other.Y-at.Y
-		c := candidate{other.Entity, dx*dx + dy*dy, hot.mark == seen}
 		// Those in view are checked against the filters at every flush.
-		if hot.entity == c.entity && c.entity != v.entity &&
-			(c.inView || c.rank <= world.ViewRadius*world.ViewRadius && !r.m.Hidden(v.entity, c.entity)) {
-			candidates = append(candidates, c)
+		if s := &r.slots[other.Entity.ID()]; s.mark != r.mark && s.entity == other.Entity && !r.m.Hidden(v.entity, other.Entity) {
+			r.candidates = append(r.candidates, candidate{entity: other.Entity, place: -1})
 		}
 	}
-	if len(candidates) > world.MaxVisible {
-		for i := range candidates {
-			c := &candidates[i]
+	if others+len(r.candidates) > world.MaxVisible {
+		r.keepNearest(v)
+	}
+}
+
+// markStayers gives the mark to the viewer and to those that stay in its view, which it counts.
+func (r *replicator) markStayers(v *viewer, self *slot) (stayers int) {
+	reach := r.m.World.ViewRadius + r.m.World.ViewMargin
+	slots, briefs, at, mark := r.slots, r.briefs, self.at, r.mark
+	self.mark = mark
+	for place, id := range v.sees {
+		s := &slots[id]
+		if dx, dy := s.at.X-at.X, s.at.Y-at.Y; dx*dx+dy*dy > reach*reach || briefs[id] == irregular && r.gone(v, id) {
+			r.drop(v, place)
+			continue
+		}
+		s.mark = mark
+		stayers++
+	}
+	return stayers
+}
+
+// drop leaves a hole in a view, which copyUpdates closes and tells the client of.
+func (r *replicator) drop(v *viewer, place int) {
+	r.unwatch(v, v.sees[place])
+	v.sees[place] = nobody
+}
+
+// keepNearest ranks those in a full view against those that would enter it.
+func (r *replicator) keepNearest(v *viewer) {
+	world, at, all := r.m.World, r.slots[v.entity.ID()].at, r.candidates
+	for i := range all {
+		all[i].rank = at.Distance(r.slots[all[i].entity.ID()].at)
+	}
+	for place, id := range v.sees {
+		if id != nobody && id != v.entity.ID() {
 			// The margin also keeps two at the edge of a full view from swapping to and fro.
-			if c.rank = float32(math.Sqrt(float64(c.rank))); c.inView {
-				c.rank -= world.ViewMargin
-			}
+			s := &r.slots[id]
+			all = append(all, candidate{s.entity, at.Distance(s.at) - world.ViewMargin, int32(place)})
 		}
-		moveLowestFirst(candidates, world.MaxVisible)
-		candidates = candidates[:world.MaxVisible]
 	}
-	for _, c := range candidates {
-		r.hot[c.entity.ID()].mark = chosen
+	moveLowestFirst(all, world.MaxVisible)
+	r.candidates = all[:0]
+	for i, c := range all {
+		if kept := i < world.MaxVisible; kept && c.place < 0 {
+			r.candidates = append(r.candidates, c)
+		} else if !kept && c.place >= 0 {
+			r.drop(v, int(c.place))
+		}
 	}
-	r.hot[v.entity.ID()].mark, r.candidates = chosen, candidates
 }
 
 // moveLowestFirst puts the count lowest ranks at the front, in linear time on average.

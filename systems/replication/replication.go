@@ -19,23 +19,29 @@ const (
 	// jump is the distance, in units per flush, from which a move counts as a teleport.
 	jump = 4
 	// roomyView is the largest view that gets all its room at once; a larger one grows when it must.
-	roomyView = 512
+	roomyView = 255
 	// maxEnterBytes bounds one snapshot's new entities; the rest enter at the next flush.
 	maxEnterBytes = 48 << 10
 )
 
 // replicator is one map's state.
 type replicator struct {
-	m         *ecs.Map
-	positions *positions.Positions
-	public    []*column
-	private   []*ecs.Part
+	m               *ecs.Map
+	positions       *positions.Positions
+	public, private columns
 
-	hot     []hotSlot // by entity index, like cold
-	cold    []coldSlot
-	viewers []*viewer
-	index   positions.Index
-	players positions.Index
+	// By entity index.
+	slots     []slot
+	briefs    []brief
+	baselines []baseline
+	sent      []imprint // a row of the public columns for each
+
+	viewers  []*viewer
+	viewerOf map[ecs.Entity]*viewer
+	serial   uint64
+	index    positions.Index
+	indexed  bool // the index is built, which waits until a view needs it
+	players  positions.Index
 
 	flushes     uint32
 	unsettled   int  // flushes until every view has been chosen since the last change
@@ -52,24 +58,25 @@ type replicator struct {
 	packed          []byte
 	near            []positions.Neighbour
 	candidates      []candidate
-	changes         []change
 }
 
 // Install adds the seam to the rules.
 func Install(r *ecs.Rules) {
 	seam := positions.Install(r)
-	state := ecs.NewState(r, func(m *ecs.Map) *replicator {
-		rep := &replicator{m: m, positions: seam}
+	var public, private columns
+	r.OnCheck(func() {
 		for _, part := range r.Parts() {
 			switch {
 			case part.Event:
 			case part.OwnerOnly:
-				rep.private = append(rep.private, part)
+				private = append(private, part)
 			default:
-				rep.public = append(rep.public, newColumn(part))
+				public = append(public, part)
 			}
 		}
-		return rep
+	})
+	state := ecs.NewState(r, func(m *ecs.Map) *replicator {
+		return &replicator{m: m, positions: seam, public: public, private: private, viewerOf: map[ecs.Entity]*viewer{}}
 	})
 	r.OnEnter("replication", func(m *ecs.Map, p *ecs.Player) { state.Of(m).join(p) })
 	r.OnLeave("replication", func(m *ecs.Map, p *ecs.Player) { state.Of(m).leave(p) })
@@ -128,14 +135,14 @@ func (r *replicator) stir() {
 	everyone := len(r.stirred) > len(r.viewers)/2
 	for _, v := range r.viewers {
 		v.stale = v.stale || everyone
-		r.players.Add(v.entity, r.cold[v.entity.ID()].at)
+		r.players.Add(v.entity, r.slots[v.entity.ID()].at)
 	}
 	if !everyone {
 		r.players.Build(r.m)
 		for _, at := range r.stirred {
 			r.near = r.players.Near(r.near[:0], at, r.m.World.ViewRadius)
 			for _, neighbour := range r.near {
-				r.cold[neighbour.Entity.ID()].viewer.stale = true
+				r.viewerOf[neighbour.Entity].stale = true
 			}
 		}
 	}

@@ -305,3 +305,33 @@ func TestAViewIsChosenInTimeWhenAnotherViewerLeaves(t *testing.T) {
 		}
 	}
 }
+
+func TestANewcomerIsNotLeftWithAValueThatWasTakenBackBetweenTwoFlushes(t *testing.T) {
+	for name, changes := range map[string][2]*Mood{"changed": {{Level: 1}, {Level: 2}}, "added": {nil, {Level: 2}}, "removed": {{Level: 1}, nil}} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, "[maps]\nreplication_interval = \"10s\"")
+			first := w.Join("Ada")
+			var e ecs.Entity
+			set := func(mood *Mood) {
+				first.OnMap(func(m *ecs.Map, _ *ecs.Player) {
+					if w.mood.Remove(m, e); mood != nil {
+						w.mood.Set(m, e, *mood)
+					}
+				})
+			}
+			first.OnMap(func(m *ecs.Map, _ *ecs.Player) { e = w.spawn(m, 101, 101) })
+			set(changes[0])
+			w.Until("the first sight of it", func() bool { return first.View.Find(ecs.NetID(e)) != nil })
+			set(changes[1])
+			second := w.Join("Bob")
+			set(changes[0])
+			w.Advance(20 * time.Second)
+			for _, p := range []*testkit.Player{first, second} {
+				got, has := wire.ComponentOf[Mood](&p.View, p.View.Find(ecs.NetID(e)))
+				if want := changes[0]; has != (want != nil) || has && got != *want {
+					t.Errorf("a client has %v (%t), and the map %v", got, has, want)
+				}
+			}
+		})
+	}
+}

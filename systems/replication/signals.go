@@ -9,9 +9,9 @@ import (
 func (r *replicator) chainSignals(signals []ecs.SignalRecord) {
 	r.nextSignal = append(r.nextSignal[:0], make([]int32, len(signals))...)
 	for i := len(signals) - 1; i >= 0; i-- {
-		if e := signals[i].Entity; int(e.ID()) < len(r.hot) && r.hot[e.ID()].entity == e {
-			cold := &r.cold[e.ID()]
-			r.nextSignal[i], cold.firstSignal = cold.firstSignal, int32(i+1)
+		if e := signals[i].Entity; int(e.ID()) < len(r.slots) && r.slots[e.ID()].entity == e {
+			b := &r.baselines[e.ID()]
+			r.nextSignal[i], b.firstSignal, r.slots[e.ID()].signals = b.firstSignal, int32(i+1), true
 			r.signalled = append(r.signalled, e.ID())
 		}
 	}
@@ -19,13 +19,13 @@ func (r *replicator) chainSignals(signals []ecs.SignalRecord) {
 
 func (r *replicator) unchainSignals() {
 	for _, index := range r.signalled {
-		r.cold[index].firstSignal = 0
+		r.baselines[index].firstSignal, r.slots[index].signals = 0, false
 	}
 	r.signalled = r.signalled[:0]
 }
 
-func (r *replicator) addSignals(cold *coldSlot, ownerOnly bool, parts *wire.Parts) {
-	for next := cold.firstSignal; next != 0; next = r.nextSignal[next-1] {
+func (r *replicator) addSignals(id uint32, ownerOnly bool, parts *wire.Parts) {
+	for next := r.baselines[id].firstSignal; next != 0; next = r.nextSignal[next-1] {
 		if signal := &r.m.Signals()[next-1]; signal.Part.OwnerOnly == ownerOnly {
 			parts.Add(signal.Part.Index, signal.Packed(r.m))
 		}

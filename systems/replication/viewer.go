@@ -5,68 +5,73 @@ import (
 
 	"github.com/tickhold/tickhold/ecs"
 	"github.com/tickhold/tickhold/gateway"
-	"github.com/tickhold/tickhold/gateway/wire"
 )
+
+// nobody is the entity index that is never used.
+const nobody = 0
 
 // viewer is what one client has been sent.
 type viewer struct {
 	entity  ecs.Entity
 	session *gateway.Session
-	index   int
-	sees    []ecs.Entity // in the client's order; its own comes first
-	fresh   bool         // the next snapshot starts from nothing
-	stale   bool         // the view is chosen anew at the next flush
+	sees    []uint32 // entity indexes, in the client's order; its own comes first
+	serial  uint64   // an entity that came after this is not the one that it sees at that index
 	sentAt  int64
-	private []*column
+	private []imprint // a row of the private columns
 	has     uint64
+	index   int
+	fresh   bool // the next snapshot starts from nothing
+	stale   bool // the view is chosen anew at the next flush
 }
 
 func (r *replicator) join(p *ecs.Player) {
 	r.track(p.Entity, r.positions.Position.Get(r.m, p.Entity).Point)
-	cold := &r.cold[p.Entity.ID()]
-	if cold.viewer == nil {
-		cold.viewer = &viewer{entity: p.Entity, session: p.Session, index: len(r.viewers)}
-		cold.viewer.sees = make([]ecs.Entity, 0, min(r.m.World.MaxVisible, roomyView)+1)
-		for _, part := range r.private {
-			c := newColumn(part)
-			c.grow(1)
-			cold.viewer.private = append(cold.viewer.private, c)
+	v := r.viewerOf[p.Entity]
+	if v == nil {
+		v = &viewer{
+			entity: p.Entity, session: p.Session, index: len(r.viewers),
+			sees: make([]uint32, 0, min(r.m.World.MaxVisible, roomyView)+1), private: make([]imprint, len(r.private)),
 		}
-		r.viewers = append(r.viewers, cold.viewer)
+		r.viewers, r.viewerOf[p.Entity] = append(r.viewers, v), v
 	}
-	r.forget(cold.viewer)
-	if !slices.Contains(r.newcomers, cold.viewer) {
-		r.newcomers = append(r.newcomers, cold.viewer)
+	r.forget(v)
+	if !slices.Contains(r.newcomers, v) {
+		r.newcomers = append(r.newcomers, v)
 	}
 	r.unsettled = refreshEvery
 }
 
 func (r *replicator) leave(p *ecs.Player) {
-	id := p.Entity.ID()
-	if int(id) >= len(r.hot) || r.hot[id].entity != p.Entity {
+	v, last := r.viewerOf[p.Entity], len(r.viewers)-1
+	if v == nil {
 		return // it never entered
 	}
-	v, last := r.cold[id].viewer, len(r.viewers)-1
 	r.forget(v)
 	r.viewers[v.index] = r.viewers[last]
 	// Its turn to have its view chosen goes by its index, so it could miss one.
 	r.viewers[v.index].index, r.viewers[v.index].stale = v.index, true
-	r.viewers[last], r.viewers, r.cold[id].viewer = nil, r.viewers[:last], nil
+	r.viewers[last], r.viewers = nil, r.viewers[:last]
+	delete(r.viewerOf, p.Entity)
 	r.newcomers = slices.DeleteFunc(r.newcomers, func(other *viewer) bool { return other == v })
 }
 
 // forget empties a view, so that its client gets a fresh snapshot next.
 func (r *replicator) forget(v *viewer) {
-	for _, e := range v.sees {
-		r.unwatch(e)
+	for _, id := range v.sees {
+		r.unwatch(v, id)
 	}
 	v.sees, v.fresh, v.has = v.sees[:0], true, 0
 }
 
-func (r *replicator) unwatch(e ecs.Entity) {
-	if r.hot[e.ID()].entity == e {
-		r.cold[e.ID()].watchers--
+func (r *replicator) unwatch(v *viewer, id uint32) {
+	if id != nobody && r.baselines[id].serial <= v.serial {
+		r.slots[id].watchers--
 	}
+}
+
+// gone says whether the entity that a viewer sees at an index was missing from this flush.
+func (r *replicator) gone(v *viewer, id uint32) bool {
+	return id == nobody || r.slots[id].scanned != r.flushes || r.baselines[id].serial > v.serial
 }
 
 func (r *replicator) send(v *viewer, choose bool) {
@@ -81,14 +86,14 @@ func (r *replicator) send(v *viewer, choose bool) {
 	if choose = choose || v.fresh || v.stale; choose {
 		r.choose(v)
 	}
-	r.copyUpdates(v, choose)
-	if choose {
+	r.copyUpdates(v)
+	if v.serial = r.serial; choose {
 		r.addEnters(v)
 	}
-	for _, c := range v.private {
-		r.compare(c, 0, v.entity, &v.has, &r.writer.Own)
+	r.private.compare(r, v.entity, v.private, &v.has, &r.writer.Own)
+	if id := v.entity.ID(); r.slots[id].signals {
+		r.addSignals(id, true, &r.writer.Own)
 	}
-	r.addSignals(&r.cold[v.entity.ID()], true, &r.writer.Own)
 	if r.writer.Empty() {
 		return
 	}
@@ -96,66 +101,9 @@ func (r *replicator) send(v *viewer, choose bool) {
 	if v.fresh {
 		v.sentAt = 0
 	}
-	v.session.WriteSnapshot(r.writer.Finish(v.fresh, now-v.sentAt))
+	head, tail := r.writer.Finish(v.fresh, now-v.sentAt)
+	v.session.WriteSnapshot(head, tail, v.fresh)
 	v.fresh, v.sentAt = false, now
-}
-
-// change is an update that one viewer is owed, and its entity's place in that view.
-type change struct{ place, from, size uint32 }
-
-// shortUpdate is the size of the block that an update is copied as, if it fits.
-const shortUpdate = 32
-
-// copyUpdates is the hot loop: once for each entity in each view. Whether an entity has
-// changed, and by how many bytes, cannot be predicted, so neither pass branches on it.
-func (r *replicator) copyUpdates(v *viewer, chosen bool) {
-	r.changes = slices.Grow(r.changes[:0], len(v.sees))
-	slots, sees, changes := r.hot, v.sees, r.changes[:len(v.sees)]
-	var kept, changed, bytes uint32
-	for i, e := range sees {
-		hot := &slots[e.ID()]
-		if hot.entity != e || hot.scanned != r.flushes || chosen && hot.mark != r.mark || hot.recheck && !r.stillSees(v, e) {
-			r.writer.Leave(i)
-			r.unwatch(e)
-			r.unsettled = refreshEvery // a full view has room again
-			continue
-		}
-		sees[kept], changes[changed] = e, change{kept, hot.from, hot.size}
-		kept, changed, bytes = kept+1, changed+oneIfAny(hot.size), bytes+hot.size
-	}
-	v.sees = sees[:kept]
-	// A skip record is never longer than the run that it passes over.
-	room := int(bytes+kept) + shortUpdate
-	r.writer.Updates = writeChanges(slices.Grow(r.writer.Updates, room)[:room], changes[:changed], r.updates)
-}
-
-// writeChanges fills out from its start. It writes past the end of each record, and reads into the spare room of updates.
-func writeChanges(out []byte, changes []change, updates []byte) []byte {
-	var end, next uint32
-	for _, c := range changes {
-		if gap := c.place - next; gap <= wire.MaxShortSkip {
-			out[end] = wire.ShortSkip(int(gap))
-			end += oneIfAny(gap)
-		} else {
-			end = uint32(len(wire.AppendSkip(out[:end], int(gap))))
-		}
-		if c.size <= shortUpdate {
-			block := [shortUpdate]byte(updates[c.from : c.from+shortUpdate])
-			*(*[shortUpdate]byte)(out[end:]) = block
-		} else {
-			copy(out[end:], updates[c.from:c.from+c.size])
-		}
-		end, next = end+c.size, c.place+1
-	}
-	return out[:end]
-}
-
-// oneIfAny is min(n, 1) with no branch, for n up to 2^31.
-func oneIfAny(n uint32) uint32 { return -n >> 31 }
-
-func (r *replicator) stillSees(v *viewer, e ecs.Entity) bool {
-	distance := r.cold[v.entity.ID()].at.Distance(r.cold[e.ID()].at)
-	return e == v.entity || distance <= r.m.World.ViewRadius+r.m.World.ViewMargin && !r.m.Hidden(v.entity, e)
 }
 
 func (r *replicator) addEnters(v *viewer) {
@@ -164,9 +112,6 @@ func (r *replicator) addEnters(v *viewer) {
 		r.enter(v, v.entity)
 	}
 	for _, c := range r.candidates {
-		if c.inView {
-			continue
-		}
 		if r.writer.EnterBytes() >= maxEnterBytes {
 			v.stale, r.unsettled = true, refreshEvery
 			return
@@ -179,6 +124,6 @@ func (r *replicator) enter(v *viewer, e ecs.Entity) {
 	// Between two flushes the index can name an entity that has gone.
 	if position := r.positions.Position.Get(r.m, e); position != nil {
 		r.writer.Enter(r.enterRecord(e, position))
-		v.sees = append(v.sees, e)
+		v.sees = append(v.sees, e.ID())
 	}
 }
