@@ -3,6 +3,7 @@ package bench
 import (
 	"fmt"
 	"math"
+	"runtime"
 	"testing"
 	"time"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/tickhold/tickhold/configs/layout"
 	"github.com/tickhold/tickhold/configs/terrain"
 	"github.com/tickhold/tickhold/ecs"
+	"github.com/tickhold/tickhold/gateway/wire"
 	"github.com/tickhold/tickhold/systems/positions"
 	"github.com/tickhold/tickhold/testkit"
 )
@@ -24,27 +26,36 @@ const (
 // scene is one map of walking players, stepped by hand. Only the time inside its ticks counts.
 type scene struct {
 	*testkit.Realm
-	players []*testkit.Player
-	walkers []*workload.Walker
-	ticks   int
-	total   ecs.TickReport
+	players   []*testkit.Player
+	walkers   []*workload.Walker
+	ticks     int
+	emptyHeap float64
+	total     ecs.TickReport
 	// everyTick, if set, runs before each tick.
 	everyTick func()
 }
 
 func newScene(b *testing.B, players, creatures int, config string, features tickhold.Features) *scene {
-	s, side := &scene{}, int(math.Sqrt(float64(players*groundEach)))
+	return newSceneOn(b, int(math.Sqrt(float64(players*groundEach))), players, creatures, config, features)
+}
+
+func newSceneOn(b *testing.B, side, players, creatures int, config string, features tickhold.Features) *scene {
+	s := &scene{}
 	whole := terrain.Rect{Max: terrain.Point{X: float32(side), Y: float32(side)}}
 	s.Realm = testkit.New(b, testkit.Options{
-		Config:   fmt.Sprintf("[maps]\nview_radius = 50\nmax_visible = 1000\n%s\n[worlds.vale]\nmax_players = %d", config, players),
+		Config:   fmt.Sprintf("[maps]\nview_radius = 50\nmax_visible = 1000\n%s\n[worlds.vale]\nmax_players = %d\n[servers.east]\ncapacity = 100000", config, players),
 		Edit:     testkit.Flat(side+1, layout.Spawn{Creature: "hare", Count: creatures, Area: whole}),
 		Features: features.With(tickhold.Feature{Name: "scatter", Map: s.scatter}),
 		OnTick:   s.observe,
 	})
+	s.emptyHeap = liveHeap()
 	for i := range players {
 		s.walkers = append(s.walkers, workload.NewWalker(i, side))
 		p := s.Join(fmt.Sprint("Walker", i))
 		p.Deaf, s.players = true, append(s.players, p)
+		// What the clients keep would count as the server's memory.
+		p.Schema, p.View = wire.Schema{}, wire.View{}
+		p.Forget()
 	}
 	return s
 }
@@ -83,11 +94,18 @@ func measure(b *testing.B, step func(), total *ecs.TickReport, took func(*ecs.Ti
 
 func wholeTick(total *ecs.TickReport) time.Duration { return total.Duration }
 
+// measureWhole also reports the memory that the scene has taken, the store's included.
+func (s *scene) measureWhole(b *testing.B) {
+	measure(b, s.step, &s.total, wholeTick)
+	b.ReportMetric((liveHeap()-s.emptyHeap)/1e6, "MB")
+	runtime.KeepAlive(s)
+}
+
 func BenchmarkTick(b *testing.B) {
-	for _, size := range [][2]int{{10, 0}, {100, 0}, {1000, 0}, {5000, 0}, {100, 500}, {1000, 5000}} {
+	for _, size := range [][2]int{{10, 0}, {100, 0}, {1000, 0}, {10_000, 0}, {100, 500}, {1000, 5000}} {
 		b.Run(fmt.Sprintf("players=%d/creatures=%d", size[0], size[1]), func(b *testing.B) {
 			s := newScene(b, size[0], size[1], "", tickhold.BuiltIn())
-			measure(b, s.step, &s.total, wholeTick)
+			s.measureWhole(b)
 		})
 	}
 }

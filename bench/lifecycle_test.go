@@ -1,0 +1,102 @@
+package bench
+
+import (
+	"fmt"
+	"log/slog"
+	"testing"
+
+	"github.com/tickhold/tickhold"
+	"github.com/tickhold/tickhold/ecs"
+	"github.com/tickhold/tickhold/internal/redistest"
+	"github.com/tickhold/tickhold/save"
+	"github.com/tickhold/tickhold/save/boltstore"
+	"github.com/tickhold/tickhold/save/redisstore"
+	"github.com/tickhold/tickhold/systems/inventory"
+)
+
+// manyCopies makes room in the demo's first world.
+const manyCopies = "worlds.vale.max_copies = 1000"
+
+// onEachNodeStore gives run a function that makes an empty store, and returns the settings that name it and a way to open it.
+func onEachNodeStore(b *testing.B, run func(b *testing.B, empty func() (settings string, open func() (save.Store, error)))) {
+	b.Run("store=bbolt", func(b *testing.B) {
+		run(b, func() (string, func() (save.Store, error)) {
+			folder := b.TempDir()
+			return fmt.Sprintf("store.data = %q", folder), func() (save.Store, error) { return boltstore.Open(folder) }
+		})
+	})
+	b.Run("store=redis", func(b *testing.B) {
+		run(b, func() (string, func() (save.Store, error)) {
+			url := redistest.Start(b, "--appendfsync", "everysec").URL()
+			return fmt.Sprintf("%s\nstore.redis = %q", inFolder(b), url), func() (save.Store, error) {
+				return redisstore.Open(b.Context(), url, "", slog.New(slog.DiscardHandler))
+			}
+		})
+	})
+}
+
+// BenchmarkGuestLogin has new guests log in to the demo, make a character and get their first snapshot. They stay.
+func BenchmarkGuestLogin(b *testing.B) {
+	const guests = 4000
+	onEachNodeStore(b, func(b *testing.B, empty func() (string, func() (save.Store, error))) {
+		store, _ := empty()
+		n := startNode(b, store, manyCopies, nil)
+		for b.Loop() {
+			n.join(guests)
+		}
+		b.ReportMetric(float64(guests*b.N)/b.Elapsed().Seconds(), "logins/s")
+	})
+}
+
+// BenchmarkShutdown stops a node whose characters have each changed since their last save.
+func BenchmarkShutdown(b *testing.B) {
+	const characters = 20_000
+	tip := tickhold.Feature{Name: "tip", Map: func(r *ecs.Rules) {
+		bags := inventory.Install(r)
+		r.OnLeave("tip", func(m *ecs.Map, p *ecs.Player) {
+			if err := bags.Make(m, p, save.Amount{Of: inventory.Gold, Count: 1}); err != nil {
+				b.Error(err)
+			}
+		})
+	}}
+	onEachNodeStore(b, func(b *testing.B, empty func() (string, func() (save.Store, error))) {
+		for b.Loop() {
+			b.StopTimer()
+			store, _ := empty()
+			n := startNode(b, store, manyCopies, nil, tip)
+			n.join(characters)
+			b.StartTimer()
+			must(b, n.Stop())
+		}
+	})
+}
+
+// BenchmarkStart goes from reading the config to a first player's snapshot, on a store with a million characters.
+func BenchmarkStart(b *testing.B) {
+	const characters, batch = 1_000_000, 5000
+	onEachNodeStore(b, func(b *testing.B, empty func() (string, func() (save.Store, error))) {
+		settings, open := empty()
+		store, err := open()
+		must(b, err)
+		for first := 0; first < characters; first += batch {
+			commits := make([]save.Commit, batch)
+			for i := range commits {
+				key := save.Key(fmt.Sprintf("character/%08d", first+i))
+				commits[i] = save.Commit{Key: key, Version: "1", Sections: storedSection, Names: []save.Name{{Name: string(key), Key: key}}}
+			}
+			results, err := store.Commit(b.Context(), commits)
+			if must(b, err); results[0].Outcome != save.Committed {
+				b.Fatal("a commit was refused")
+			}
+		}
+		must(b, store.Close())
+		for starts := 0; b.Loop(); starts++ {
+			n := startNode(b, settings, "", nil)
+			n.guests = make([]*guest, starts) // for a name that is not taken
+			n.join(1)
+			b.StopTimer()
+			must(b, n.Stop())
+			b.StartTimer()
+		}
+	})
+}

@@ -1,0 +1,121 @@
+//go:build unix
+
+package bench
+
+import (
+	"fmt"
+	"sync/atomic"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/tickhold/tickhold"
+	"github.com/tickhold/tickhold/configs/layout"
+	"github.com/tickhold/tickhold/configs/terrain"
+	"github.com/tickhold/tickhold/ecs"
+	"github.com/tickhold/tickhold/testkit"
+)
+
+const (
+	mapsWindow   = 3 * time.Second
+	latenessStep = 100 * time.Microsecond
+	roomSide     = 30 // so that the player has all the creatures near it
+)
+
+// punctuality is a rule that notes how late each tick began, and the ticks that were skipped.
+type punctuality struct {
+	watching atomic.Bool
+	late     [tick / latenessStep]atomic.Int64
+	skipped  atomic.Int64
+}
+
+func (p *punctuality) install(r *ecs.Rules) {
+	last := ecs.NewState[int64](r, nil)
+	r.System(ecs.System{Name: "punctuality", Phase: ecs.Drain, Run: func(m *ecs.Map) {
+		deadline, previous := int64(m.Now()), last.Of(m)
+		if p.watching.Load() {
+			late := time.Duration(time.Now().UnixNano()-deadline) / latenessStep
+			p.late[min(max(int(late), 0), len(p.late)-1)].Add(1)
+			if missed := (deadline-*previous)/int64(tick) - 1; missed > 0 {
+				p.skipped.Add(missed)
+			}
+		}
+		*previous = deadline
+	}})
+}
+
+func (p *punctuality) p99() (late time.Duration, ticks int64) {
+	for i := range p.late {
+		ticks += p.late[i].Load()
+	}
+	for i, seen := 0, int64(0); seen*100 < ticks*99; i++ {
+		seen, late = seen+p.late[i].Load(), time.Duration(i+1)*latenessStep
+	}
+	return late, ticks
+}
+
+func processTime(b *testing.B) time.Duration {
+	var usage syscall.Rusage
+	must(b, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
+
+func startRooms(b *testing.B, settings string, features ...tickhold.Feature) *liveNode {
+	hares := layout.Spawn{Creature: "hare", Count: 20, Area: terrain.Rect{Max: terrain.Point{X: roomSide, Y: roomSide}}}
+	return startNode(b, inFolder(b), settings, testkit.Flat(roomSide, hares), features...)
+}
+
+// walk has every guest step to and fro ten times a second, spread evenly, and take what it is sent.
+func (n *liveNode) walk(span time.Duration) {
+	began, count := time.Now(), len(n.guests)
+	for moves := 0; time.Since(began) < span; time.Sleep(time.Millisecond) {
+		for due := int(time.Since(began) * time.Duration(count) / (2 * tick)); moves < due; moves++ {
+			n.guests[moves%count].Move(roomSide/2+float32(moves/count%2)/4, roomSide/2, 0)
+		}
+		n.flush()
+	}
+}
+
+// BenchmarkMaps runs, in real time, maps that each have a walking player and 20 wandering creatures. The clients share the cores.
+func BenchmarkMaps(b *testing.B) {
+	for _, count := range []int{1000, 10_000} {
+		b.Run(fmt.Sprint("maps=", count), func(b *testing.B) {
+			var watch punctuality
+			settings := fmt.Sprintf("worlds.vale = { max_players = 1, max_copies = %d }", count)
+			n := startRooms(b, settings, tickhold.Feature{Name: "punctuality", Map: watch.install})
+			before := liveHeap()
+			n.join(count)
+			n.walk(mapsWindow)
+			heap := liveHeap() - before
+			n.walk(time.Second)
+
+			watch.watching.Store(true)
+			cpu := processTime(b)
+			for b.Loop() {
+				n.walk(mapsWindow)
+			}
+			cpu = processTime(b) - cpu
+			watch.watching.Store(false)
+			late, ticks := watch.p99()
+			b.ReportMetric(float64(cpu)/float64(ticks), "ns/op")
+			b.ReportMetric(cpu.Seconds()/b.Elapsed().Seconds(), "cores")
+			b.ReportMetric(late.Seconds()*1000, "p99-late-ms")
+			b.ReportMetric(float64(watch.skipped.Load()), "skipped")
+			b.ReportMetric(heap/float64(count)/1000, "KB/map")
+		})
+	}
+}
+
+// BenchmarkParkedMaps gives the CPU of a whole node whose maps have creatures and no players.
+func BenchmarkParkedMaps(b *testing.B) {
+	const each = 5000 // on each of two servers
+	startRooms(b, fmt.Sprintf("worlds.vale = { prewarm = %d, max_copies = %[1]d }", each))
+	time.Sleep(mapsWindow)
+	liveHeap()
+	cpu := processTime(b)
+	for b.Loop() {
+		time.Sleep(mapsWindow)
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(100*(processTime(b)-cpu).Seconds()/b.Elapsed().Seconds(), "%-of-a-core")
+}

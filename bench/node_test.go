@@ -1,0 +1,142 @@
+package bench
+
+import (
+	"fmt"
+	"log/slog"
+	"net/netip"
+	"runtime"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/tickhold/tickhold"
+	"github.com/tickhold/tickhold/configs"
+	"github.com/tickhold/tickhold/gateway"
+	"github.com/tickhold/tickhold/gateway/client"
+	"github.com/tickhold/tickhold/gateway/wire"
+)
+
+// loginsAtOnce is how many guests are between hello and their first snapshot.
+const loginsAtOnce = 256
+
+// liveNode is a real node, on its own goroutines and clock, whose clients are in memory. The benchmark's goroutine drives them all.
+type liveNode struct {
+	*tickhold.Node
+	b      *testing.B
+	guests []*guest
+	buffer []byte
+
+	mu           sync.Mutex
+	woken, spare []*guest
+	nudge        chan struct{}
+}
+
+// guest is an in-memory client. Once it has entered, it throws away what it is sent.
+type guest struct {
+	*client.State
+	node    *liveNode
+	conn    *gateway.Conn
+	entered bool
+}
+
+func (g *guest) Wake() {
+	n := g.node
+	n.mu.Lock()
+	n.woken = append(n.woken, g)
+	n.mu.Unlock()
+	select {
+	case n.nudge <- struct{}{}:
+	default:
+	}
+}
+
+// startNode lays settings over the demo, with time limits that let a client say nothing. Store is a line of its settings.
+func startNode(b *testing.B, store, settings string, edit func(*configs.Config), features ...tickhold.Feature) *liveNode {
+	config, err := configs.Load(configs.Source{Text: fmt.Sprintf(`%s
+ops.listen = "127.0.0.1:0"
+gateway = { listen = "127.0.0.1:0", ping_interval = "1h", idle_timeout = "2h" }
+servers.east.capacity = 100000
+%s`, store, settings)})
+	must(b, err)
+	if edit != nil {
+		edit(config)
+	}
+	log := slog.New(slog.NewTextHandler(b.Output(), &slog.HandlerOptions{Level: slog.LevelError}))
+	node, err := tickhold.New(config, tickhold.Options{Features: tickhold.BuiltIn().With(features...), Log: log})
+	must(b, err)
+	must(b, node.Start())
+	b.Cleanup(func() { must(b, node.Stop()) })
+	return &liveNode{Node: node, b: b, nudge: make(chan struct{}, 1)}
+}
+
+func inFolder(b *testing.B) string { return fmt.Sprintf("store.data = %q", b.TempDir()) }
+
+func must(b *testing.B, err error) {
+	b.Helper()
+	if err != nil {
+		b.Fatal(err)
+	}
+}
+
+// join returns once that many new guests have each made a character and had their first snapshot.
+func (n *liveNode) join(count int) {
+	for begun, entered := 0, 0; entered < count; {
+		for ; begun < count && begun-entered < loginsAtOnce; begun++ {
+			n.greet()
+		}
+		select {
+		case <-n.nudge:
+			entered += n.flush()
+		case <-time.After(time.Minute):
+			n.b.Fatalf("only %d of %d guests entered", entered, count)
+		}
+	}
+}
+
+func (n *liveNode) greet() {
+	g, name := &guest{node: n}, fmt.Sprint("Guest", len(n.guests))
+	g.State, n.guests = client.NewState(func(data []byte) { g.conn.Receive(data) }), append(n.guests, g)
+	g.SelfOnly = true
+	g.OnFrame = func(frame wire.Frame) {
+		if created, ok := client.As[wire.CharacterCreated](frame); ok {
+			must(n.b, g.Send(wire.SelectCharacter{ID: created.Character.ID}))
+		} else if refused, ok := client.As[wire.Refused](frame); ok {
+			n.b.Fatal(refused)
+		} else if frame.Op == (wire.LoggedIn{}).Spec().Op {
+			must(n.b, g.Send(wire.CreateCharacter{Name: name, Faction: "hearth"}))
+		}
+	}
+	var err error
+	g.conn, err = n.Gateway().Open(g, gateway.Peer{Addr: netip.IPv6Loopback()})
+	must(n.b, err)
+	must(n.b, g.Send(wire.Hello{Protocol: wire.Protocol}))
+	must(n.b, g.Send(wire.GuestLogin{Device: fmt.Sprintf("%32s", name)}))
+}
+
+// flush takes what waits for each client, and counts those that it brings into the world.
+func (n *liveNode) flush() (entered int) {
+	n.mu.Lock()
+	woken := n.woken
+	n.woken, n.spare = n.spare[:0], woken
+	n.mu.Unlock()
+	for _, g := range woken {
+		if n.buffer, _ = g.conn.Flush(n.buffer[:0], 0); g.entered {
+			continue
+		}
+		if must(n.b, g.Receive(n.buffer)); g.Placed && g.Self() != nil {
+			must(n.b, g.Send(wire.WorldReady{}))
+			// What the clients keep would count as the server's memory.
+			g.entered, g.Schema, g.View = true, wire.Schema{}, wire.View{}
+			entered++
+		}
+	}
+	return entered
+}
+
+func liveHeap() float64 {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.GC() // empties the pools
+	runtime.ReadMemStats(&stats)
+	return float64(stats.HeapAlloc)
+}
