@@ -46,7 +46,7 @@ var plantedBugs = []struct {
 		{"realm/core/tickets.go", "{ c.freeSeat(c.takeTicket(character)) }", "{ c.takeTicket(character) }"},
 	}, "has leaked"},
 	{"leave an entity in view", []edit{
-		{"systems/replication/viewer.go", " || chosen && hot.mark != r.mark", ""},
+		{"systems/replication/choose.go", "dx*dx+dy*dy > reach*reach", "dx*dx+dy*dy > 1e9*reach"},
 	}, "the view of"},
 }
 

@@ -26,7 +26,7 @@ type baseline struct {
 	has                uint64 // components, by column
 	from, to           uint32 // its update in updates, if its brief is irregular
 	firstSignal        int32  // 1 + an index in the map's signals
-	enterFlush         uint32 // 1 + the flush whose enters[enterFrom:enterTo] is its record
+	enterTurn          uint32 // the turn whose enters[enterFrom:enterTo] is its record
 	enterFrom, enterTo uint32
 	serial             uint64 // orders the entity's coming against a viewer's last snapshot
 }
@@ -51,7 +51,6 @@ func (r *replicator) row(id uint32) []imprint { return r.sent[int(id)*len(r.publ
 // scan encodes what has changed since the last flush.
 func (r *replicator) scan() {
 	r.flushes++
-	r.updates, r.enters = r.updates[:0], r.enters[:0]
 	clear(r.briefs)
 	r.index.Reset()
 	r.positions.Position.Each(r.m, r.scanOne)
@@ -97,7 +96,7 @@ func (r *replicator) scanOne(e ecs.Entity, position *positions.Position) {
 func (r *replicator) enterRecord(e ecs.Entity, position *positions.Position) []byte {
 	id := e.ID()
 	s, b := &r.slots[id], &r.baselines[id]
-	if s.watchers++; b.enterFlush != r.flushes+1 {
+	if s.watchers++; b.enterTurn != r.turn {
 		r.parts.Reset()
 		if s.watchers == 1 {
 			b.has = 0
@@ -108,7 +107,7 @@ func (r *replicator) enterRecord(e ecs.Entity, position *positions.Position) []b
 		} else {
 			r.public.repeat(r, e, r.row(id), &b.has, &r.parts)
 		}
-		b.enterFlush, b.enterFrom = r.flushes+1, uint32(len(r.enters))
+		b.enterTurn, b.enterFrom = r.turn, uint32(len(r.enters))
 		r.enters = wire.AppendEnter(r.enters, ecs.NetID(e), &b.pose, &r.parts)
 		b.enterTo = uint32(len(r.enters))
 	}

@@ -9,7 +9,6 @@ package replication
 import (
 	"github.com/tickhold/tickhold/configs/terrain"
 	"github.com/tickhold/tickhold/ecs"
-	"github.com/tickhold/tickhold/gateway/wire"
 	"github.com/tickhold/tickhold/systems/positions"
 )
 
@@ -50,20 +49,19 @@ type replicator struct {
 	newcomers   []*viewer
 	mark        uint32
 
-	updates, enters []byte // this flush's records, shared by all viewers
-	nextSignal      []int32
-	signalled       []uint32
-	parts           wire.Parts
-	writer          wire.SnapshotWriter
-	packed          []byte
-	near            []positions.Neighbour
-	candidates      []candidate
+	nextSignal []int32
+	signalled  []uint32
+
+	*scratch  // nil between flushes
+	scratches *scratches
+	turn      uint32 // counts the borrowings
 }
 
 // Install adds the seam to the rules.
 func Install(r *ecs.Rules) {
 	seam := positions.Install(r)
 	var public, private columns
+	shared := &scratches{}
 	r.OnCheck(func() {
 		for _, part := range r.Parts() {
 			switch {
@@ -76,7 +74,7 @@ func Install(r *ecs.Rules) {
 		}
 	})
 	state := ecs.NewState(r, func(m *ecs.Map) *replicator {
-		return &replicator{m: m, positions: seam, public: public, private: private, viewerOf: map[ecs.Entity]*viewer{}}
+		return &replicator{m: m, positions: seam, public: public, private: private, scratches: shared, viewerOf: map[ecs.Entity]*viewer{}}
 	})
 	r.OnEnter("replication", func(m *ecs.Map, p *ecs.Player) { state.Of(m).join(p) })
 	r.OnLeave("replication", func(m *ecs.Map, p *ecs.Player) { state.Of(m).leave(p) })
@@ -97,6 +95,7 @@ func (r *replicator) flush(signals []ecs.SignalRecord) {
 		}
 	}
 	r.interrupted = true
+	r.borrow()
 	r.chainSignals(signals)
 	r.scan()
 	r.stir()
@@ -104,6 +103,7 @@ func (r *replicator) flush(signals []ecs.SignalRecord) {
 		r.send(v, (uint32(i)+r.flushes)%refreshEvery == 0)
 	}
 	r.unchainSignals()
+	r.giveBack()
 	r.interrupted = false
 	if r.unsettled > 0 {
 		r.unsettled--
@@ -117,11 +117,13 @@ func (r *replicator) greet() {
 	if len(r.newcomers) == len(r.viewers) && len(r.viewers) > 0 && r.viewers[0].fresh {
 		r.flush(nil) // the signals wait for the flush that clears them
 	}
+	r.borrow()
 	for _, v := range r.newcomers {
 		if v.fresh && r.m.Alive(v.entity) {
 			r.send(v, true)
 		}
 	}
+	r.giveBack()
 	clear(r.newcomers)
 	r.newcomers = r.newcomers[:0]
 }

@@ -1,0 +1,50 @@
+package replication
+
+import (
+	"sync"
+
+	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/systems/positions"
+)
+
+// scratch is what a flush works in. Maps take turns with it, which keeps it in the cache and them small.
+type scratch struct {
+	updates, enters []byte // this flush's records, shared by all viewers
+	parts           wire.Parts
+	writer          wire.SnapshotWriter
+	packed          []byte
+	near            []positions.Neighbour
+	candidates      []candidate
+}
+
+// scratches has one for each worker that has needed one. A sync.Pool would lose them to the collector.
+type scratches struct {
+	mu    sync.Mutex
+	spare []*scratch
+}
+
+// borrow keeps the scratch that a panic left behind, if there is one.
+func (r *replicator) borrow() {
+	if r.scratch == nil {
+		r.scratch = r.scratches.take()
+	}
+	r.turn++
+	r.updates, r.enters = r.updates[:0], r.enters[:0]
+}
+
+func (s *scratches) take() *scratch {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.spare) == 0 {
+		return &scratch{}
+	}
+	last := s.spare[len(s.spare)-1]
+	s.spare = s.spare[:len(s.spare)-1]
+	return last
+}
+
+func (r *replicator) giveBack() {
+	r.scratches.mu.Lock()
+	defer r.scratches.mu.Unlock()
+	r.scratches.spare, r.scratch = append(r.scratches.spare, r.scratch), nil
+}
