@@ -97,6 +97,7 @@ func (m *Map) fail() {
 // GiveUp ends a map that is stuck in its tick. The watchdog calls it.
 func (m *Map) GiveUp() {
 	m.givenUp.Store(true)
+	m.host.rota.leave(&m.turn)
 	m.inbox.Close()
 	m.host.Post(Stopped{m.ID, true, true})
 }
@@ -104,5 +105,6 @@ func (m *Map) GiveUp() {
 func (m *Map) close() {
 	m.inbox.Close()
 	m.task.Remove()
+	m.host.rota.leave(&m.turn)
 	m.Post(Stopped{m.ID, m.state == failed, false})
 }

@@ -7,7 +7,6 @@ import (
 	"math/rand/v2"
 	"runtime/pprof"
 	"sync/atomic"
-	"time"
 
 	arche "github.com/mlange-42/arche/ecs"
 
@@ -44,6 +43,8 @@ type Host struct {
 	Observe func(world string) func(*TickReport)
 	// Inline runs jobs on the goroutine that starts them.
 	Inline bool
+
+	rota rota
 }
 
 // worldTools is what the maps of one world share.
@@ -144,6 +145,7 @@ type Map struct {
 	offenders   map[string]owner.Time
 	givenUp     atomic.Bool
 
+	turn                        turn
 	grid                        owner.Time // one of the deadlines
 	now, lastTick               owner.Time
 	nextTick                    atomic.Int64
@@ -171,10 +173,9 @@ func (h *Host) Open(on Edition, info MapInfo, seed uint64) *Map {
 		now:         now,
 		parked:      true,
 	}
-	// A random phase spreads the maps' work over time.
 	interval := info.World.ReplicationInterval.Duration
-	phase := time.Duration(m.Rand.Int64N(int64(interval))).Truncate(time.Millisecond)
-	m.grid = owner.Time(now.Millis() * int64(time.Millisecond)).Add(phase - 2*interval)
+	m.turn = h.rota.take(info.World.MaxPlayers, m.Rand)
+	m.grid = (now - now%owner.Time(interval)).Add(m.turn.offset(interval) - 2*interval)
 	m.lastTick = m.grid
 	m.task = h.Scheduler.Add(fmt.Sprintf("map %d of %s", info.ID, info.World.Name), m)
 	m.task.Wake()
@@ -183,6 +184,7 @@ func (h *Host) Open(on Edition, info MapInfo, seed uint64) *Map {
 
 func (m *Map) open() {
 	m.state, m.arche = running, arche.NewWorld(initialCapacity)
+	*m.arche.Resources() = arche.Resources{} // 9 KB that nothing here uses
 	for _, typ := range m.rules.types {
 		arche.TypeID(&m.arche, typ)
 	}
