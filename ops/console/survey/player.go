@@ -84,7 +84,7 @@ func (s *Survey) describePlayer(own save.Record, done func(Player, error)) {
 
 // relatedKeys tries every kind of record, so that a game's own are found too.
 func (s *Survey) relatedKeys(p Player) (keys []save.Key) {
-	for _, prefix := range s.mod.Prefixes() {
+	for _, prefix := range s.mod.Latest().Prefixes() {
 		for _, id := range []string{p.Account, p.Character} {
 			if id != "" {
 				keys = append(keys, save.Key(prefix+"/"+id), save.Key(save.AsidePrefix+prefix+"/"+id))

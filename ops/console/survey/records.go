@@ -18,7 +18,7 @@ const (
 )
 
 // secretWords mark, in any letter case, a field or a whole section that is never shown.
-var secretWords = regexp.MustCompile(`(?i)hash|passw|passphrase|secret|token|credential|device|salt|jwt|otp\b|(api|private|auth)[-_ ]?(key|code)`)
+var secretWords = regexp.MustCompile(`(?i)hash|passw|passphrase|secret|token|credential|device|salt|jwt|totp|(api|private)[-_ ]?key|auth[-_ ]?code`)
 
 // Record is a stored record without its secrets.
 type Record struct {
