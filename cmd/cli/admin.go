@@ -39,9 +39,6 @@ func newAdminCmd() adminCmd {
 	for i, command := range admin.Commands {
 		info := command.Info()
 		tag := fmt.Sprintf(`cmd:"" name:%q help:%q`, info.Name, info.Help)
-		if info.Hidden {
-			tag += ` hidden:""`
-		}
 		fields = append(fields, reflect.StructField{
 			Name: fmt.Sprint("Command", i), Type: reflect.TypeOf(command.NewRequest()).Elem(), Tag: reflect.StructTag(tag),
 		})

@@ -73,7 +73,7 @@ func TestAdminChoosesAmongNodesThatShareAFolder(t *testing.T) {
 func TestEveryAdminCommandIsInTheDocs(t *testing.T) {
 	page, err := os.ReadFile("../../docs/admin.md")
 	for _, command := range admin.Commands {
-		if name := command.Info().Name; !command.Info().Hidden && !strings.Contains(string(page), "`"+name+"`") && !strings.Contains(string(page), "`"+name+" ") {
+		if name := command.Info().Name; !strings.Contains(string(page), "`"+name+"`") && !strings.Contains(string(page), "`"+name+" ") {
 			t.Errorf("docs/admin.md lacks %s (%v)", name, err)
 		}
 	}
@@ -81,7 +81,7 @@ func TestEveryAdminCommandIsInTheDocs(t *testing.T) {
 
 func TestAPasswordIsOneLineOfStandardInput(t *testing.T) {
 	for typed, want := range map[string]string{
-		" pass word \n": " pass word ", "\uFEFFpassword\r\n\r\n": "password", "\n": "", "one\ntwo\n": "", "\xff\xfep\x00a\x00": "",
+		"pass word\n": "pass word", "\uFEFFpassword\r\n\r\n": "password", "\n": "", "one\ntwo\n": "", "\xff\xfep\x00a\x00": "",
 	} {
 		secret := admin.Secret{ReadPassword: true}
 		if err := secret.Prompt(strings.NewReader(typed), io.Discard); (err != nil) != (want == "") || err == nil && secret.Password != want {

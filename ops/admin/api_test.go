@@ -24,7 +24,13 @@ import (
 	"github.com/tickhold/tickhold/ops/admin"
 )
 
-func send(t *testing.T, method, url, body string, headers ...string) (*http.Response, string) {
+type answer struct {
+	Status     string
+	StatusCode int
+	Header     http.Header
+}
+
+func send(t *testing.T, method, url, body string, headers ...string) (answer, string) {
 	t.Helper()
 	request, _ := http.NewRequestWithContext(t.Context(), method, url, strings.NewReader(body))
 	for i := 0; i < len(headers); i += 2 {
@@ -37,7 +43,7 @@ func send(t *testing.T, method, url, body string, headers ...string) (*http.Resp
 	}
 	defer response.Body.Close()
 	text, _ := io.ReadAll(response.Body)
-	return response, string(text)
+	return answer{response.Status, response.StatusCode, response.Header}, string(text)
 }
 
 func TestTheGuardsOfTheOperatorsPort(t *testing.T) {

@@ -30,8 +30,6 @@ type Command[Q any, A Result] struct {
 	Change bool
 	// OneNode says that it matters which node is asked, so the command line never picks among several.
 	OneNode bool
-	// Hidden keeps it out of the command line's help.
-	Hidden bool
 	// Timeout ends the call's context. The default is 40 s.
 	Timeout time.Duration
 	// Install runs as the node is built. It is where handlers are added to [API.Module].
@@ -41,8 +39,8 @@ type Command[Q any, A Result] struct {
 
 // Info is what a [Command] says of itself, whatever its types.
 type Info struct {
-	Name, Help              string
-	Change, OneNode, Hidden bool
+	Name, Help      string
+	Change, OneNode bool
 }
 
 // Declared is any [Command].
@@ -56,7 +54,7 @@ type Declared interface {
 }
 
 // Info implements [Declared].
-func (c *Command[Q, A]) Info() Info { return Info{c.Name, c.Help, c.Change, c.OneNode, c.Hidden} }
+func (c *Command[Q, A]) Info() Info { return Info{c.Name, c.Help, c.Change, c.OneNode} }
 
 // NewRequest implements [Declared].
 func (c *Command[Q, A]) NewRequest() any { return new(Q) }
