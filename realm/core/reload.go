@@ -48,8 +48,8 @@ func (c *Core) follow(reload realm.Reloaded) {
 			reload.Notef(format, players)
 		}
 	}
-	note(outdated, "players who stay on outdated maps until they leave or those are closed: %d")
-	note(surplus, "players who stay on surplus copies until they leave or those are closed: %d")
+	note(outdated, "players on outdated maps, which close once empty: %d")
+	note(surplus, "players on surplus copies, which close once empty: %d")
 	note(evacuated, "players who are being moved off a world or server that is no longer here: %d")
 }
 
