@@ -31,5 +31,5 @@ func TestBrowsersFollowADrainAndAreToldWhy(t *testing.T) {
 	}
 	bryn.WaitText("#notice", "You have been logged in again")
 	bryn.Play("Bryn")
-	waitOn(bryn, "west", "coast")
+	waitOn(bryn, "west", "vale")
 }
