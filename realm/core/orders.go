@@ -169,7 +169,7 @@ func (c *Core) onAnyServer(v *visit, at positions.Spot, preferred ...string) (op
 	}
 	servers := []string{world.Host}
 	if world.IsHome() {
-		servers = append(preferred, c.refuges()...)
+		servers = slices.Concat(preferred, c.refuges())
 	}
 	for i, server := range servers {
 		if server != "" && !slices.Contains(servers[:i], server) {
