@@ -1,7 +1,7 @@
 // The commands that have buttons.
 
 import { actionButtons } from './dialog.js';
-import { count, plural } from './widgets.js';
+import { count, plural, some } from './widgets.js';
 
 /** @typedef {import('./dialog.js').Field} Field */
 
@@ -13,25 +13,31 @@ const TERM = { name: 'for', label: 'For how long', hint: 'Such as 30m, 12h or 7d
 /** @param {{message: string}} answer */
 const said = ({ message }) => message;
 
-export const realmActions = () => actionButtons([{
-  command: 'announce', label: 'Announce', title: 'Announce to everyone', text: 'Every player in the world gets this as a system line, on every node.',
-  fields: [{ name: 'text', label: 'Text', required: true }],
-  done: ({ hearers }) => `Told ${plural(hearers, 'player')}.`,
-}]);
+/** @param {{failed: number, nodes: {servers: string[], error?: string, changed?: string[], needs_restart?: string[], warnings?: string[]}[]}} answer */
+function reloaded({ failed, nodes }) {
+  const lines = nodes.map(({ servers, error, changed = [], needs_restart: restart, warnings = [] }) => [
+    `${some(servers)}: ${error ?? `reloaded, with ${plural(changed.length, 'change')}.`}`,
+    restart ? `These need a restart: ${restart.join(', ')}.` : [],
+    warnings,
+  ]).flat(2).join('\n');
+  if (failed > 0) throw new Error(lines);
+  return lines;
+}
 
-/** @param {{changed?: string[], restart?: string[], warnings?: string[]}} answer */
-const reloaded = ({ changed, restart, warnings }) => [
-  changed?.length ? `Reloaded, with ${plural(changed.length, 'change')}.` : 'Reloaded. Nothing has changed.',
-  ...(restart?.length ? [`These need a restart: ${restart.join(', ')}.`] : []),
-  ...(warnings ?? []),
-].join('\n');
+export const realmActions = () => actionButtons([
+  {
+    command: 'announce', label: 'Announce', title: 'Announce to everyone', text: 'Every player in the world gets this as a system line, on every node.',
+    fields: [{ name: 'text', label: 'Text', required: true }],
+    done: ({ hearers }) => `Told ${plural(hearers, 'player')}.`,
+  },
+  {
+    command: 'reload', label: 'Reload', title: 'Reload every node?', text: 'Each reads its config and content again. One that finds a fault changes nothing.',
+    done: reloaded,
+  },
+]);
 
 /** These act on the node that is asked. @param {import('./types.js').RealmNode} node */
 export const nodeActions = (node) => actionButtons([
-  {
-    command: 'reload', label: 'Reload', title: 'Reload this node?', text: 'It reads its config and content again. If they have a fault, nothing changes.',
-    done: reloaded,
-  },
   node.state !== 'draining' && {
     command: 'drain', label: 'Drain', destructive: true, title: 'Drain this node?',
     text: 'It takes no more logins, moves its players to other nodes, and exits. This page is served by it, so it will stop too.',
@@ -51,8 +57,8 @@ export const mapActions = ({ id, world, server, label, state }) => actionButtons
 }]);
 
 /** @param {import('./types.js').Player} player @param {import('./types.js').World[]} worlds */
-export function playerActions({ name, account, state }, worlds) {
-  const request = { account_id: account };
+export function playerActions({ name, character, account, state }, worlds) {
+  const request = state === 'deleted' ? { account_id: account } : { character_id: character };
   const open = worlds.filter((world) => world.kind === 'open' && !world.held);
   return actionButtons([
     state !== 'deleted' && open.length > 0 && {

@@ -51,6 +51,22 @@ export async function call(command, request = {}, signal) {
 /** @param {string} text */
 export const sentence = (text) => text.replace(/^./, (first) => first.toUpperCase()).replace(/[^.!?]$/, '$&.');
 
+/** What ends each poll's pause. @type {Set<() => void>} */
+const pauses = new Set();
+
+/** Has every poll read again now. */
+export const refresh = () => pauses.forEach((end) => end());
+
+/** @param {number} ms @returns {Promise<void>} */
+const rest = (ms) => new Promise((resolve) => {
+  const end = () => {
+    pauses.delete(end);
+    resolve();
+  };
+  pauses.add(end);
+  setTimeout(end, ms);
+});
+
 /**
  * Repeats a read, one at a time, until the signal aborts. It rests while the tab is hidden.
  * @template T
@@ -64,7 +80,7 @@ export async function poll(signal, { command, request, pause, show, fail }) {
     if (signal.aborted) return;
     if (!(answer instanceof Error)) show(answer);
     else if (fail(/** @type {Refusal} */ (answer)) === false) return;
-    await new Promise((resolve) => setTimeout(resolve, answer instanceof Error ? RETRY_MS : pause()));
+    await rest(answer instanceof Error ? RETRY_MS : pause());
     if (document.hidden) await new Promise((resolve) => document.addEventListener('visibilitychange', resolve, { once: true }));
   }
 }

@@ -1,6 +1,6 @@
 // Asks before a command is sent, and says how it went.
 
-import { call, session } from './api.js';
+import { call, refresh, session } from './api.js';
 import { button, el, fill, reasonOf } from './dom.js';
 import { notice } from './widgets.js';
 
@@ -21,7 +21,7 @@ import { notice } from './widgets.js';
  * @property {boolean} [destructive]
  * @property {Field[]} [fields]
  * @property {object} [request] the rest of it
- * @property {(answer: any) => string} done says what has happened
+ * @property {(answer: any) => string} done says what has happened, or throws what has gone wrong
  */
 
 const TOAST_MS = 8000;
@@ -53,6 +53,7 @@ function ask(action) {
     try {
       toast('info', action.done(await call(action.command, { ...entered, ...action.request })));
       dialog.close();
+      refresh();
     } catch (error) {
       if (dialog.open) fill(problem, notice('bad', reasonOf(error)));
       else toast('bad', reasonOf(error));
@@ -66,6 +67,6 @@ function ask(action) {
 /** @param {'info' | 'bad'} tone @param {string} text */
 function toast(tone, text) {
   const shown = notice(tone, text);
-  document.querySelector('#toasts')?.append(shown);
+  document.querySelector('#toasts')?.replaceChildren(shown);
   setTimeout(() => shown.remove(), TOAST_MS);
 }

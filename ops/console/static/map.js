@@ -18,7 +18,7 @@ const CROWD = 1000;
 /** @param {string} title @param {Cost[]} costs @param {number} whole the mean tick */
 function costTable(title, costs, whole) {
   return table([
-    { title, cell: (cost) => [cost.name, cost.phase && dim(` ${cost.phase}`)] },
+    { title, cell: (cost) => [cost.name, cost.phase && el('small', {}, ` in ${cost.phase}`)] },
     { title: 'Share', class: 'share', cell: (cost) => bar(cost.ms / whole) },
     { title: 'Per tick', class: 'number', cell: (cost) => duration(cost.ms) },
   ], costs, (cost) => `${cost.name}/${cost.phase}`);

@@ -4,7 +4,7 @@ import { nodeActions, realmActions } from './actions.js';
 import { poll, sentence } from './api.js';
 import { el, fill, update } from './dom.js';
 import { mapTable } from './maps.js';
-import { age, badge, bar, card, count, dim, duration, empty, facts, link, notice, plural, silence, table, tile } from './widgets.js';
+import { age, badge, bar, card, count, dim, duration, empty, facts, link, notice, plural, silence, some, table, tile } from './widgets.js';
 
 /** @typedef {import('./types.js').Status} Status */
 /** @typedef {import('./types.js').RealmNode} RealmNode */
@@ -14,7 +14,6 @@ const SAMPLES = 90;
 const SLOW_SAVE_MS = 5000;
 const RECENT_FAULT_MS = 5 * 60_000;
 const SERVERS_SHOWN = 25;
-const NAMES_SHOWN = 3;
 
 /** @type {ReturnType<typeof totals>[]} */
 const samples = [];
@@ -41,9 +40,6 @@ function totals({ nodes }) {
 export function remember(status) {
   if (samples.push(totals(status)) > SAMPLES) samples.shift();
 }
-
-/** @param {string[]} names */
-const some = (names) => names.slice(0, NAMES_SHOWN).join(', ') + (names.length > NAMES_SHOWN ? ` and ${count(names.length - NAMES_SHOWN)} more` : '');
 
 /** @param {RealmNode} node */
 export const nodeName = (node) => some(node.servers) || node.id;
@@ -93,7 +89,7 @@ function nodeCard(node, status) {
     ['Store errors', count(saves.errors)],
     ['Up for', age(node.started ?? '')],
   ]);
-  const about = [node.id === status.node && 'serves this page', node.owners && `runs ${some(node.owners)}`, node.version].filter(Boolean).map((fact) => ` · ${fact}`);
+  const about = [node.id === status.node && 'serves this page', node.owners && `owners: ${some(node.owners)}`, node.version && `version ${node.version}`].filter(Boolean).map((fact) => ` · ${fact}`);
   const element = card([nodeName(node), ' ', badge(node.state)], node.id === status.node && nodeActions(node),
     el('p', { class: 'about dim' }, el('code', {}, node.id), about.join('')),
     node.state === 'silent' ? empty(`It does not answer. Its last heartbeat counted ${plural(node.players, 'player')}.`) : figures());

@@ -25,6 +25,7 @@ export class Picture {
   /** @type {Terrain | undefined} */
   #terrain;
   #scene = '';
+  #framed = false;
   /** @type {(Entity & {from: Point})[]} */
   #entities = [];
   #glide = { from: 0, ms: 0 };
@@ -90,6 +91,7 @@ export class Picture {
     const [xs, ys] = [this.#entities.map(({ x }) => x), this.#entities.map(({ y }) => y)];
     const [x, y] = [Math.min(0, ...xs), Math.min(0, ...ys)];
     this.#view.bounds = this.#terrain?.scene ?? { x, y, width: Math.max(0, ...xs) - x + 1, height: Math.max(0, ...ys) - y + 1 };
+    this.#framed = true;
     const found = this.#entities.find((entity) => entity.character === this.#wanted);
     if (found) this.#view.look(found, FOUND_UNIT);
     else this.#view.fit();
@@ -118,7 +120,7 @@ export class Picture {
     if (this.#frame) return;
     this.#frame = requestAnimationFrame(() => {
       this.#frame = 0;
-      if (this.#canvas.clientWidth > 0 && this.#draw()) this.#redraw();
+      if (this.#framed && this.#canvas.clientWidth > 0 && this.#draw()) this.#redraw();
     });
   }
 

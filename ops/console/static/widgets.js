@@ -4,6 +4,7 @@ import { el, svg } from './dom.js';
 
 /** @typedef {import('./dom.js').Child | import('./dom.js').Child[]} Content */
 
+const NAMES_SHOWN = 3;
 const whole = new Intl.NumberFormat('en');
 
 /** @param {number} value */
@@ -11,6 +12,9 @@ export const count = (value) => whole.format(value);
 
 /** @param {number} value @param {string} noun */
 export const plural = (value, noun) => `${count(value)} ${noun}${value === 1 ? '' : 's'}`;
+
+/** @param {string[]} names */
+export const some = (names) => names.slice(0, NAMES_SHOWN).join(', ') + (names.length > NAMES_SHOWN ? ` and ${count(names.length - NAMES_SHOWN)} more` : '');
 
 /** @param {number} ms */
 export function duration(ms) {
