@@ -15,6 +15,7 @@ import (
 
 	"github.com/tickhold/tickhold/gateway/sockets"
 	"github.com/tickhold/tickhold/gateway/web"
+	"github.com/tickhold/tickhold/internal/trim"
 	"github.com/tickhold/tickhold/ops"
 	"github.com/tickhold/tickhold/owner"
 	"github.com/tickhold/tickhold/realm/cluster"
@@ -149,7 +150,7 @@ func (n *Node) startOwners(metrics *ops.Metrics) error {
 		return scheduler
 	}
 	maps := start(cmp.Or(settings.Workers, runtime.GOMAXPROCS(0)))
-	l.saving, l.linking, l.watching = start(1), owner.NewScheduler(clock), start(1)
+	l.saving, l.linking, l.watching = start(1), owner.NewScheduler(clock), start(2) // a trim must not hold up the watchdog
 	l.watchdog = &owner.Watchdog{
 		Schedulers: []*owner.Scheduler{maps}, Log: n.log,
 		StallAfter: settings.StallAfter.Duration, GiveUpAfter: settings.GiveUpAfter.Duration,
@@ -165,6 +166,7 @@ func (n *Node) startOwners(metrics *ops.Metrics) error {
 	if err == nil {
 		l.linking.Start(1)
 		l.watching.Add("watchdog", l.watchdog).Wake()
+		l.watching.Add("trimmer", &trim.Trimmer{}).Wake()
 		n.meetOthers()
 	}
 	return err

@@ -53,9 +53,11 @@ func Handler(find func(name string) *gateway.Assets, overlay Overlay) http.Handl
 		if err != nil || entry.IsDir() {
 			return err
 		}
-		data, err := client.ReadFile(name)
-		files[strings.TrimPrefix(name, "static")] = newFile(name, data)
-		return err
+		files[strings.TrimPrefix(name, "static")] = newLazyFile(name, func() []byte {
+			data, _ := client.ReadFile(name) // it has just been listed
+			return data
+		})
+		return nil
 	})
 	if err != nil {
 		panic(err) // embedded files can always be read
@@ -85,7 +87,7 @@ func (s site) file(path string) *file {
 	return f.(*file)
 }
 
-// A file is hashed and compressed when it is first asked for, so that start-up stays quick.
+// A file is read, hashed and compressed when it is first asked for, so that start-up stays quick.
 type file struct {
 	contentType    string
 	plain, gzipped func() encoding
@@ -97,9 +99,14 @@ type encoding struct {
 }
 
 func newFile(name string, data []byte) *file {
+	return newLazyFile(name, func() []byte { return data })
+}
+
+func newLazyFile(name string, read func() []byte) *file {
 	f := &file{contentType: cmp.Or(contentTypes[strings.ToLower(path.Ext(name))], "application/octet-stream")}
-	f.plain = sync.OnceValue(func() encoding { return newEncoding("", data) })
+	f.plain = sync.OnceValue(func() encoding { return newEncoding("", read()) })
 	f.gzipped = sync.OnceValue(func() encoding {
+		data := f.plain().data
 		if packed := compress(data); len(packed) < len(data)-len(data)/10 {
 			return newEncoding("gzip", packed)
 		}
