@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"maps"
 	"slices"
+	"sort"
 
 	"github.com/tickhold/tickhold/configs"
 	"github.com/tickhold/tickhold/ecs"
@@ -61,9 +62,7 @@ func (c *Core) open(world *configs.World, on *server, key string) (*hosted, erro
 	h := &hosted{server: on, limits: world, residents: map[string]*visit{}}
 	info := ecs.MapInfo{ID: c.lastMap, World: world, Server: on.Name, Copy: 1}
 	if world.Kind == configs.KindOpen {
-		for info.Copy <= len(copies) && copies[info.Copy-1].Copy == info.Copy {
-			info.Copy++
-		}
+		info.Copy += sort.Search(len(copies), func(i int) bool { return copies[i].Copy > i+1 }) // the first gap
 		on.copies[world.Name] = slices.Insert(copies, info.Copy-1, h)
 	} else {
 		info.Instance, info.Key = c.mod.Saves.NewID(), key
@@ -73,6 +72,7 @@ func (c *Core) open(world *configs.World, on *server, key string) (*hosted, erro
 	_ = binary.Read(c.mod.Random, binary.LittleEndian, &seed) // the source cannot fail
 	h.Map = c.mod.Maps.Open(c.mod.Edition, info, seed)
 	c.maps[h.ID] = h
+	h.mayHaveRoom()
 	c.openMaps.Add(1)
 	return h, nil
 }

@@ -2,6 +2,7 @@ package core
 
 import (
 	"slices"
+	"sort"
 
 	"github.com/tickhold/tickhold/configs"
 )
@@ -25,7 +26,6 @@ func (c *Core) setParty(v *visit, party string) {
 // copyFor returns a copy of an open world that has room: the party's, or else the first that
 // all of it fits on. It returns nil if a new copy would be better.
 func (c *Core) copyFor(world *configs.World, on *server, d destination) *hosted {
-	copies := on.copies[world.Name]
 	roomFor := func(count int) func(*hosted) bool {
 		return func(h *hosted) bool {
 			return h != nil && h.World.Name == world.Name && h.server == on && !h.closing && !h.retired && h.seats+count <= world.MaxPlayers
@@ -41,12 +41,28 @@ func (c *Core) copyFor(world *configs.World, on *server, d destination) *hosted 
 	if i := slices.IndexFunc(party, roomFor(1)); i >= 0 {
 		return party[i]
 	}
-	i := slices.IndexFunc(copies, roomFor(max(1, min(d.Together, world.MaxPlayers))))
-	if i < 0 && (len(copies) >= world.MaxCopies || len(c.maps) >= c.mod.Config.Maps.MaxOpen) {
-		i = slices.IndexFunc(copies, roomFor(1))
+	rest := on.afterFullCopies(world)
+	i := slices.IndexFunc(rest, roomFor(max(1, min(d.Together, world.MaxPlayers))))
+	if i < 0 && (len(on.copies[world.Name]) >= world.MaxCopies || len(c.maps) >= c.mod.Config.Maps.MaxOpen) {
+		i = slices.IndexFunc(rest, roomFor(1))
 	}
 	if i < 0 {
 		return nil
 	}
-	return copies[i]
+	return rest[i]
+}
+
+// afterFullCopies passes over the first copies of a world for as long as they are full, and remembers how far that was.
+func (s *server) afterFullCopies(world *configs.World) []*hosted {
+	copies, known := s.copies[world.Name], s.fullUpTo[world.Name]
+	copies = copies[sort.Search(len(copies), func(i int) bool { return copies[i].Copy > known }):]
+	for ; len(copies) > 0 && copies[0].seats >= world.MaxPlayers; copies = copies[1:] {
+		s.fullUpTo[world.Name] = copies[0].Copy
+	}
+	return copies
+}
+
+// mayHaveRoom has the next search for a seat look at this copy.
+func (h *hosted) mayHaveRoom() {
+	h.server.fullUpTo[h.World.Name] = min(h.server.fullUpTo[h.World.Name], h.Copy-1)
 }

@@ -62,7 +62,7 @@ func (c *Core) host(list []*configs.Server) {
 		if s == nil {
 			s = &server{copies: map[string][]*hosted{}}
 		}
-		s.Server, c.servers[configured.Name] = configured, s
+		s.Server, s.fullUpTo, c.servers[configured.Name] = configured, map[string]int{}, s
 	}
 	c.published.Store(new(c.servers))
 	c.allServers = len(c.mod.Config.Servers)

@@ -152,6 +152,7 @@ func (c *Core) freeSeat(h *hosted) {
 		return
 	}
 	h.server.seats.Add(-1)
+	h.mayHaveRoom()
 	h.seats--
 	c.closeLaterIfEmpty(h)
 	c.closeIfSpent(h)

@@ -30,8 +30,9 @@ var (
 // server is one that this node hosts.
 type server struct {
 	*configs.Server
-	copies map[string][]*hosted // of each open world, by copy number
-	seats  atomic.Int64         // characters on its maps or on their way
+	copies   map[string][]*hosted // of each open world, by copy number
+	fullUpTo map[string]int       // for each world, a copy number up to which none has room
+	seats    atomic.Int64         // characters on its maps or on their way
 
 	queue    []*queued
 	waiting  atomic.Int64 // of the queue, those that have not left it
