@@ -29,7 +29,9 @@ func dark() browsertest.Step {
 	})
 }
 
-func goTo(tab *browsertest.Tab, view string) { browsertest.Eval[string](tab, "location.hash = %s", view) }
+func goTo(tab *browsertest.Tab, view string) {
+	browsertest.Eval[string](tab, "location.hash = %s", view)
+}
 
 // waitForTerrain waits until the canvas is opaque in its middle, and has several colours.
 func waitForTerrain(tab *browsertest.Tab) {

@@ -42,7 +42,7 @@ function census({ entities, players, others }) {
 /** @param {MapDetail} map @param {number[]} ticks */
 const tiles = (map, ticks) => [
   tile('Players', count(map.players), `of ${count(map.capacity)}`),
-  tile('Entities', count(map.entities), 'players included'),
+  tile('Entities', count(map.entities), 'in all'),
   tile('Mean tick', tickTime(map.tick_ms, map.interval_ms), `every ${duration(map.interval_ms)}`, ticks),
   tile('Longest tick', tickTime(map.peak_ms, map.interval_ms), `${count(map.skipped)} skipped in all`),
   tile('Faults', count(map.faults), link('See their stacks', 'faults'), [], map.faults > 0 && 'warn'),
