@@ -129,7 +129,7 @@ func (r *Realm) succeed(was *Realm) (leaving []*Module) {
 	for typ, receivers := range was.receivers {
 		for _, to := range receivers {
 			if to.module.owner.kept {
-				r.receivers[typ] = append(r.receivers[typ], to)
+				r.receivers[typ], r.types[typeName(typ)] = append(r.receivers[typ], to), typ
 			}
 		}
 	}

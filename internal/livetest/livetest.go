@@ -29,6 +29,12 @@ func StartReloading(t testing.TB, source func() configs.Source, extra ...tickhol
 	return start(t, source, nil, extra)
 }
 
+// StartServersReloading is [StartReloading] for a node that hosts only some servers.
+func StartServersReloading(t testing.TB, source func() configs.Source, servers ...string) *tickhold.Node {
+	t.Helper()
+	return start(t, source, servers, nil)
+}
+
 func start(t testing.TB, source func() configs.Source, servers []string, extra []tickhold.Feature) *tickhold.Node {
 	t.Helper()
 	toml := source().Text
