@@ -66,6 +66,10 @@ func TestRelocateMovesThoseWhoPlayAndThoseAtRestOnAnyNode(t *testing.T) {
 	}
 	admintest.Refused(t, api, admin.Relocate, admin.RelocateRequest{Character: "Zed", To: "vale"}, http.StatusNotFound, "no character")
 	admintest.Refused(t, api, admin.Relocate, admin.RelocateRequest{From: "vale", To: "moon"}, http.StatusNotFound, "no world")
+	admintest.Refused(t, api, admin.Relocate, admin.RelocateRequest{From: "VALE", To: "coast"}, http.StatusNotFound, "no world")
+	for _, request := range []admin.WhoRequest{{World: "moon"}, {Server: "moon"}, {Faction: "moon"}} {
+		admintest.Refused(t, api, admin.Who, request, http.StatusNotFound, "moon")
+	}
 }
 
 func TestRelocateFreesCharactersFromAHeldWorld(t *testing.T) {

@@ -72,6 +72,10 @@ func ServeRelocate(api *API, store func() save.Store) {
 		} else {
 			err = r.everyone()
 		}
+		// A world that the config lacks may have been removed, so only the search tells it from a slip of the hand.
+		if err == nil && r.count.Playing+r.count.AtRest == 0 && request.From != "" && config.World(request.From) == nil {
+			err = NotFound("from: there is no world %.64q, and nobody was found in a removed one of that name", request.From)
+		}
 		return r.count, err
 	})
 }

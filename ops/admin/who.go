@@ -3,7 +3,10 @@ package admin
 import (
 	"cmp"
 	"io"
+	"slices"
+	"strings"
 
+	"github.com/tickhold/tickhold/configs"
 	"github.com/tickhold/tickhold/realm/presence"
 	"github.com/tickhold/tickhold/realm/presence/presenceapi"
 )
@@ -20,6 +23,22 @@ type WhoRequest struct {
 	MinLevel int    `json:"min_level,omitempty" placeholder:"N" help:"Only of this level or above."`
 	MaxLevel int    `json:"max_level,omitempty" placeholder:"N" help:"Only of this level or below."`
 	Paging
+}
+
+// checkNames explains an empty list. It cannot come first, since players may still be on what a reload has removed.
+func (r WhoRequest) checkNames(config *configs.Config) error {
+	return cmp.Or(
+		checkNamed("server", r.Server, config.Servers, func(s *configs.Server) string { return s.Name }),
+		checkNamed("world", r.World, config.Worlds, func(w *configs.World) string { return w.Name }),
+		checkNamed("faction", r.Faction, config.Factions, func(f configs.Faction) string { return f.Name }),
+	)
+}
+
+func checkNamed[T any](kind, name string, all []T, nameOf func(T) string) error {
+	if name == "" || slices.ContainsFunc(all, func(each T) bool { return strings.EqualFold(nameOf(each), name) }) {
+		return nil
+	}
+	return NotFound("there is no %s %.64q", kind, name)
 }
 
 // Paging picks one page of a list.
@@ -84,6 +103,9 @@ var Who = &Command[WhoRequest, WhoPage]{
 		listing, err := Ask[presence.Listing](call, presence.Search{Size: r.Size, WhoSearch: presenceapi.WhoSearch{
 			Name: r.Name, Server: r.Server, World: r.World, Zone: r.Zone, Faction: r.Faction, MinLevel: r.MinLevel, MaxLevel: r.MaxLevel, Page: r.Page - 1,
 		}})
+		if err == nil && listing.Total == 0 {
+			err = r.checkNames(call.Module.Latest().Config)
+		}
 		page := WhoPage{[]Present{}, r.of(listing.Total)}
 		for _, c := range listing.Characters {
 			at := presenceapi.Whereabouts{Name: c.Name, Level: c.Level, Faction: c.Faction, Server: c.Server, World: c.World, Zone: c.ZoneName}
