@@ -3,9 +3,15 @@ package bots
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"sync"
+	"time"
+
+	"github.com/tickhold/tickhold/gateway/client"
 )
+
+var errOtherCatalog = errors.New("the map has another catalog")
 
 // assets holds what has been made of each asset, so that one bot fetches it for all.
 type assets struct {
@@ -47,4 +53,23 @@ func prepared[File, Made any](a *assets, fetch func(string) ([]byte, error), nam
 	}
 	a.made[key] = made
 	return made, nil
+}
+
+// everyStepKnowing is [bot.everyStep] for a play that reads the catalog. After a reload that differs from map to map.
+func (b *bot) everyStepKnowing(ctx context.Context, learn func(catalog string) error, act func(*client.State, time.Duration) error) error {
+	for {
+		known := b.world.Catalog
+		if err := learn(known); err != nil {
+			return err
+		}
+		err := b.everyStep(ctx, func(s *client.State, elapsed time.Duration) error {
+			if s.World.Catalog != known {
+				return errOtherCatalog
+			}
+			return act(s, elapsed)
+		})
+		if !errors.Is(err, errOtherCatalog) {
+			return err
+		}
+	}
 }

@@ -13,18 +13,18 @@ var errWish = errors.New("the bot has a wish")
 
 // follow plays a routine over the bot's connection.
 func (r routine) follow(playing context.Context, b *bot) error {
-	known, err := load(playing, b, "catalog.json", checkLore)
-	if err != nil {
-		return err
-	}
-	f := &fighter{chores: r(), lore: known, rng: b.rng, tally: b.tally}
+	f := &fighter{chores: r(), rng: b.rng, tally: b.tally}
 	// It ends between two deeds, since a character that is travelling or in the lobby cannot log out.
 	ctx, cancel := context.WithCancel(context.WithoutCancel(playing))
 	defer cancel()
 	defer context.AfterFunc(playing, func() { time.AfterFunc(hurry, cancel) })()
+	learn := func(catalog string) (err error) {
+		f.lore, err = load(ctx, b, catalog, checkLore)
+		return err
+	}
 	for {
 		var character string
-		err := b.everyStep(ctx, func(s *client.State, elapsed time.Duration) error {
+		err := b.everyStepKnowing(ctx, learn, func(s *client.State, elapsed time.Duration) error {
 			if playing.Err() != nil && f.asked == nil {
 				return playing.Err()
 			}

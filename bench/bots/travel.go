@@ -20,13 +20,14 @@ const (
 
 // travel keeps going to a global world and back.
 func travel(ctx context.Context, b *bot) error {
-	t, err := b.newTraveller(ctx)
-	if err != nil {
+	var t *traveller
+	learn := func(catalog string) (err error) {
+		t, err = b.newTraveller(ctx, catalog)
 		return err
 	}
 	var l legs
 	var now time.Duration
-	return b.everyStep(ctx, func(s *client.State, elapsed time.Duration) error {
+	return b.everyStepKnowing(ctx, learn, func(s *client.State, elapsed time.Duration) error {
 		if now += elapsed; l.idle(s) {
 			l.path = nil
 		}
@@ -78,8 +79,8 @@ type traveller struct {
 	warped   bool // since it last crossed, so that it walks the rest however far
 }
 
-func (b *bot) newTraveller(ctx context.Context) (*traveller, error) {
-	a, err := load(ctx, b, "catalog.json", checkAtlas)
+func (b *bot) newTraveller(ctx context.Context, catalog string) (*traveller, error) {
+	a, err := load(ctx, b, catalog, checkAtlas)
 	if err != nil {
 		return nil, err
 	}
