@@ -74,7 +74,7 @@ func Install(r *realm.Realm) {
 func (c *chat) show(to realm.Client, p *profile) {
 	state := chatapi.ChatState{Channels: append([]string{}, p.Channels...)}
 	if p.MutedUntil > c.mod.Now().Millis() {
-		state.MutedUntil = p.MutedUntil
+		state.MutedUntil, state.MutedForGood = p.MutedUntil, p.MutedUntil == owner.Never.Millis()
 	}
 	c.mod.Tell(to, state)
 }

@@ -14,6 +14,8 @@ type GetChatState struct{}
 type ChatState struct {
 	Channels   []string `json:"channels"`              // the named ones, in lower case
 	MutedUntil int64    `json:"muted_until,omitempty"` // in Unix milliseconds
+	// MutedForGood says that the mute has no end, so MutedUntil is no date to show.
+	MutedForGood bool `json:"muted_for_good,omitempty"`
 }
 
 // JoinChannel joins a named channel, with all the account's characters. It is answered by ChannelsSaved.

@@ -149,8 +149,9 @@ export default function chat(hud) {
     if (line.channel === 'whisper' && !own) lastWhisperer = line.from ?? '';
     log.line(line, own);
   });
-  connection.on('ChatState', (/** @type {import('../protocol/messages.js').ChatState} */ { channels, muted_until = 0 }) => {
-    if (muted_until !== mutedUntil) log.note(muted_until ? `You are muted until ${new Date(muted_until).toLocaleString()}.` : 'You can speak again.');
+  connection.on('ChatState', (/** @type {import('../protocol/messages.js').ChatState} */ { channels, muted_until = 0, muted_for_good }) => {
+    const muted = muted_for_good ? 'You are muted.' : `You are muted until ${new Date(muted_until).toLocaleString()}.`;
+    if (muted_until !== mutedUntil) log.note(muted_until ? muted : 'You can speak again.');
     [joined, mutedUntil] = [channels, muted_until];
     listChannels();
   });

@@ -71,7 +71,7 @@
 /** @typedef {{channel: string, from?: string, to?: string, text: string, items?: string[]}} ChatLine */
 /** @typedef {{}} ChatSent */
 /** @typedef {{}} GetChatState */
-/** @typedef {{channels: string[], muted_until?: number}} ChatState */
+/** @typedef {{channels: string[], muted_until?: number, muted_for_good?: boolean}} ChatState */
 /** @typedef {{name: string}} JoinChannel */
 /** @typedef {{name: string}} LeaveChannel */
 /** @typedef {{}} ChannelsSaved */
