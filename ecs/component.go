@@ -20,6 +20,7 @@ type componentInfo struct {
 	id    arche.ID
 	index int          // among the rules' types
 	kinds atomic.Int32 // that have it
+	bit   Touched      // 0 unless clients are sent it or it hides
 }
 
 // NewComponent declares a component, or returns the one that T already has.
@@ -64,11 +65,12 @@ func (m *Map) openQuery(c *componentInfo) *arche.Query {
 func (c *componentInfo) info() *componentInfo { return c }
 
 // Get returns the entity's component, or nil if it has none or is gone. The
-// pointer is good until the next spawn, despawn, Set or Remove.
+// pointer is good until the rule returns, or until a spawn, despawn, Set or Remove before that.
 func (c *Component[T]) Get(m *Map, e Entity) *T {
 	if !m.Alive(e) {
 		return nil
 	}
+	m.slots[e.ID()].touched |= c.bit
 	return (*T)(m.arche.GetUnchecked(e, c.id))
 }
 
@@ -88,6 +90,7 @@ func (c *Component[T]) Set(m *Map, e Entity, value T) {
 // Remove takes the component off the entity, if it has it. It panics inside Each.
 func (c *Component[T]) Remove(m *Map, e Entity) {
 	if m.Alive(e) && m.arche.HasUnchecked(e, c.id) {
+		m.slots[e.ID()].touched |= c.bit
 		m.oneID[0] = c.id
 		m.arche.Remove(e, m.oneID[:]...)
 	}
@@ -104,7 +107,11 @@ func (c *Component[T]) Each(m *Map, visit func(Entity, *T)) {
 				if len(m.changed) > m.changesFrom {
 					m.changed = m.changed[:m.changesFrom]
 				}
-				visit(query.Entity(), (*T)(query.Get(c.id)))
+				e := query.Entity()
+				if c.bit != 0 {
+					m.slots[e.ID()].touched |= c.bit
+				}
+				visit(e, (*T)(query.Get(c.id)))
 			}
 		})
 		if fault == nil {

@@ -55,6 +55,7 @@ func (k *Kind) order() {
 type entitySlot struct {
 	entity     Entity
 	player     *Player
+	touched    Touched
 	firstTimer uint32
 }
 
@@ -69,7 +70,7 @@ func (m *Map) Spawn(kind *Kind) Entity {
 	for int(e.ID()) >= len(m.slots) {
 		m.slots = append(m.slots, entitySlot{})
 	}
-	m.slots[e.ID()] = entitySlot{entity: e}
+	m.slots[e.ID()] = entitySlot{entity: e, touched: AllTouched}
 	m.population++
 	return e
 }

@@ -32,11 +32,32 @@ type Part struct {
 	Type   reflect.Type
 	Layout *wire.Layout
 	Size   uintptr
-	id     arche.ID
+	// Bit is a component's place in a [Touched].
+	Bit Touched
+	id  arche.ID
 }
 
 // Of returns the component of an entity that is alive, or nil. It is not for a signal.
 func (p *Part) Of(m *Map, e Entity) unsafe.Pointer { return m.arche.GetUnchecked(e, p.id) }
+
+// Touched is a set of components that rules have had in hand, and so may have changed. Some may share a bit.
+type Touched uint64
+
+// AllTouched is what a new entity starts with.
+const AllTouched = ^Touched(0)
+
+func (c *componentInfo) watch() Touched {
+	c.bit = 1 << (c.index % 64)
+	return c.bit
+}
+
+// TakeTouched returns the replicated and hiding components of a live entity that
+// may have changed since the last call. It is for the replication seam alone.
+func (m *Map) TakeTouched(e Entity) (touched Touched) {
+	slot := &m.slots[e.ID()]
+	touched, slot.touched = slot.touched, 0
+	return touched
+}
 
 // Parts lists what snapshots carry.
 func (r *Rules) Parts() []*Part { return r.parts }
@@ -62,7 +83,8 @@ func (r *Rules) addPart(typ reflect.Type, audience Audience, event bool) *Part {
 // Replicate sends the component to clients whenever it changes, under its
 // type's name. [wire.Layout] says which fields travel.
 func (c *Component[T]) Replicate(audience Audience) *Component[T] {
-	c.rules.addPart(reflect.TypeFor[T](), audience, false).id = c.id
+	part := c.rules.addPart(reflect.TypeFor[T](), audience, false)
+	part.id, part.Bit = c.id, c.watch()
 	return c
 }
 
@@ -114,10 +136,13 @@ type filter struct {
 // Hides adds a visibility filter. It is asked only about targets whose
 // component is not the zero value, and never about a viewer's own entity.
 func (c *Component[T]) Hides(hides func(m *Map, viewer, target Entity, value *T) bool) *Component[T] {
+	c.watch()
 	c.rules.filters = append(c.rules.filters, filter{
 		site: newHook(c.rules, "filter "+reflect.TypeFor[T]().Name(), hides).site,
 		id:   c.id, blank: string(make([]byte, reflect.TypeFor[T]().Size())),
-		hides: func(m *Map, viewer, target Entity) bool { return hides(m, viewer, target, c.Get(m, target)) },
+		hides: func(m *Map, viewer, target Entity) bool {
+			return hides(m, viewer, target, (*T)(m.arche.GetUnchecked(target, c.id)))
+		},
 	})
 	return c
 }

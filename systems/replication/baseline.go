@@ -14,10 +14,10 @@ type slot struct {
 	scanned  uint32 // the last flush in which the entity had a position
 	mark     uint32 // scratch for choosing one view
 	watchers int32
+	touched  bool // a rule has had some component of it in hand
 	renewed  bool // the index has a new entity, which no flush has met
 	guarded  bool // a filter may hide it
 	recheck  bool // it has jumped or is guarded, so its viewers must look again
-	signals  bool
 }
 
 // baseline is what all of an entity's viewers know of it. It is kept up only while there are any.
@@ -65,7 +65,11 @@ func (r *replicator) scanOne(e ecs.Entity, position *positions.Position) {
 	}
 	s := &r.slots[id]
 	dx, dy := position.X-s.at.X, position.Y-s.at.Y
-	jumped, guarded, renewed := dx*dx+dy*dy > jump*jump || s.scanned+1 < r.flushes, r.m.MayBeHidden(e), s.renewed
+	jumped, guarded, renewed := dx*dx+dy*dy > jump*jump || s.scanned+1 < r.flushes, s.guarded, s.renewed
+	touched := r.m.TakeTouched(e)
+	if s.touched = touched != 0; s.touched {
+		guarded = r.m.MayBeHidden(e)
+	}
 	if jumped || s.guarded && !guarded {
 		r.stirred = append(r.stirred, position.Point)
 	}
@@ -78,8 +82,10 @@ func (r *replicator) scanOne(e ecs.Entity, position *positions.Position) {
 	}
 	b := &r.baselines[id]
 	r.parts.Reset()
-	r.public.compare(r, e, r.row(id), &b.has, &r.parts)
-	if s.signals {
+	if s.touched {
+		r.public.compare(r, e, touched, r.row(id), &b.has, &r.parts)
+	}
+	if b.firstSignal != 0 {
 		r.addSignals(id, false, &r.parts)
 	}
 	from := len(r.updates)
@@ -103,7 +109,7 @@ func (r *replicator) enterRecord(e ecs.Entity, position *positions.Position) []b
 			b.pose = wire.Pose{
 				X: wire.Quantize(position.X), Y: wire.Quantize(position.Y), Z: wire.Quantize(position.Z), Facing: position.Facing,
 			}
-			r.public.compare(r, e, r.row(id), &b.has, &r.parts)
+			r.public.compare(r, e, ecs.AllTouched, r.row(id), &b.has, &r.parts)
 		} else {
 			r.public.repeat(r, e, r.row(id), &b.has, &r.parts)
 		}

@@ -21,15 +21,15 @@ type imprint struct {
 var hashSeed = maphash.MakeSeed()
 
 func memoryHash(part *ecs.Part, value unsafe.Pointer) uint64 {
-	if part.Size == 8 {
-		return *(*uint64)(value)
-	}
 	return maphash.Bytes(hashSeed, unsafe.Slice((*byte)(value), part.Size))
 }
 
 // compare brings a row up to date, and adds to parts what changed. Has says which components the row holds.
-func (c columns) compare(r *replicator, e ecs.Entity, row []imprint, has *uint64, parts *wire.Parts) {
+func (c columns) compare(r *replicator, e ecs.Entity, touched ecs.Touched, row []imprint, has *uint64, parts *wire.Parts) {
 	for i, part := range c {
+		if touched&part.Bit == 0 {
+			continue
+		}
 		bit, value := uint64(1)<<(i&63), part.Of(r.m, e)
 		had := *has&bit != 0
 		if value == nil {

@@ -11,7 +11,7 @@ func (r *replicator) chainSignals(signals []ecs.SignalRecord) {
 	for i := len(signals) - 1; i >= 0; i-- {
 		if e := signals[i].Entity; int(e.ID()) < len(r.slots) && r.slots[e.ID()].entity == e {
 			b := &r.baselines[e.ID()]
-			r.nextSignal[i], b.firstSignal, r.slots[e.ID()].signals = b.firstSignal, int32(i+1), true
+			r.nextSignal[i], b.firstSignal = b.firstSignal, int32(i+1)
 			r.signalled = append(r.signalled, e.ID())
 		}
 	}
@@ -19,7 +19,7 @@ func (r *replicator) chainSignals(signals []ecs.SignalRecord) {
 
 func (r *replicator) unchainSignals() {
 	for _, index := range r.signalled {
-		r.baselines[index].firstSignal, r.slots[index].signals = 0, false
+		r.baselines[index].firstSignal = 0
 	}
 	r.signalled = r.signalled[:0]
 }

@@ -90,8 +90,11 @@ func (r *replicator) send(v *viewer, choose bool) {
 	if v.serial = r.serial; choose {
 		r.addEnters(v)
 	}
-	r.private.compare(r, v.entity, v.private, &v.has, &r.writer.Own)
-	if id := v.entity.ID(); r.slots[id].signals {
+	id := v.entity.ID()
+	if v.fresh || r.slots[id].touched {
+		r.private.compare(r, v.entity, ecs.AllTouched, v.private, &v.has, &r.writer.Own)
+	}
+	if len(r.signalled) > 0 {
 		r.addSignals(id, true, &r.writer.Own)
 	}
 	if r.writer.Empty() {
