@@ -21,6 +21,7 @@ type TickReport struct {
 	Waiting  int // normal messages left for the next tick
 	Faults   int
 	Dropped  int // signals past their limit
+	Worker   int // numbers the goroutine that ran it
 }
 
 // Step runs one tick. The scheduler calls it.
@@ -80,7 +81,7 @@ func (m *Map) tick(start owner.Time) {
 func (m *Map) advance(now owner.Time) (replicate bool) {
 	tick, interval := m.World.Tick.Duration, m.World.ReplicationInterval.Duration
 	deadline := m.onGrid(now)
-	m.report = TickReport{Short: deadline <= m.lastTick}
+	m.report = TickReport{Short: deadline <= m.lastTick, Worker: m.task.Worker()}
 	if m.report.Short || m.parked {
 		m.now = max(m.now, now)
 	} else {

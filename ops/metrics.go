@@ -7,7 +7,6 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
-	"github.com/tickhold/tickhold/ecs"
 	"github.com/tickhold/tickhold/gateway"
 	"github.com/tickhold/tickhold/internal/version"
 	"github.com/tickhold/tickhold/owner"
@@ -21,66 +20,20 @@ const namespace = "tickhold"
 // Metrics is a node's registry. Labels name worlds and servers, never maps or players, so their number stays small.
 type Metrics struct {
 	*prometheus.Registry
-	auto promauto.Factory
-
-	tick, phase, lateness, drained, waiting *prometheus.HistogramVec
-	skipped, faults, dropped                *prometheus.CounterVec
+	auto  promauto.Factory
+	ticks tickCollector
 }
 
 // NewMetrics returns a registry with the metrics of ticks and of the process.
 func NewMetrics(exactAllocations bool) *Metrics {
-	m := &Metrics{Registry: prometheus.NewRegistry()}
+	m := &Metrics{Registry: prometheus.NewRegistry(), ticks: tickCollector{worlds: map[string][]tickShard{}}}
 	m.auto = promauto.With(m.Registry)
 	m.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	m.MustRegister(allocationCollector{exactAllocations})
 	build := version.Read()
 	m.gauge("build_info", "Always 1.", prometheus.Labels{"version": build.Program, "tickhold": build.Tickhold}, func() float64 { return 1 })
-	seconds, counts := prometheus.ExponentialBuckets(10e-6, 2.5, 14), prometheus.ExponentialBuckets(1, 4, 9)
-	histogram := func(name, help string, buckets []float64, labels ...string) *prometheus.HistogramVec {
-		options := prometheus.HistogramOpts{Namespace: namespace, Name: name, Help: help, Buckets: buckets}
-		return m.auto.NewHistogramVec(options, append([]string{"world"}, labels...))
-	}
-	counter := func(name, help string) *prometheus.CounterVec {
-		return m.auto.NewCounterVec(prometheus.CounterOpts{Namespace: namespace, Name: name, Help: help}, []string{"world"})
-	}
-	m.tick = histogram("tick_seconds", "Duration of a map's tick.", seconds)
-	m.phase = histogram("tick_phase_seconds", "Duration of one phase of a tick.", seconds, "phase")
-	m.lateness = histogram("tick_lateness_seconds", "How long after its deadline a tick began.", seconds)
-	m.drained = histogram("map_inbox_messages", "Messages that a tick found in its map's inbox.", counts)
-	m.waiting = histogram("map_deferred_messages", "Normal messages that a tick left for the next, when there were any.", counts)
-	m.skipped = counter("ticks_skipped_total", "Deadlines that maps missed.")
-	m.faults = counter("map_faults_total", "Panics recovered in maps.")
-	m.dropped = counter("signals_dropped_total", "Signals to clients dropped at their limit.")
+	m.MustRegister(&m.ticks)
 	return m
-}
-
-// Observe returns the function that records the ticks of a world's maps. That function allocates nothing.
-func (m *Metrics) Observe(world string) func(*ecs.TickReport) {
-	tick, lateness := m.tick.WithLabelValues(world), m.lateness.WithLabelValues(world)
-	drained, waiting := m.drained.WithLabelValues(world), m.waiting.WithLabelValues(world)
-	skipped, faults, dropped := m.skipped.WithLabelValues(world), m.faults.WithLabelValues(world), m.dropped.WithLabelValues(world)
-	var phases [ecs.PhaseCount]prometheus.Observer
-	for phase := range ecs.PhaseCount {
-		phases[phase] = m.phase.WithLabelValues(world, phase.String())
-	}
-	return func(report *ecs.TickReport) {
-		tick.Observe(report.Duration.Seconds())
-		for phase, took := range report.Phases {
-			phases[phase].Observe(took.Seconds())
-		}
-		drained.Observe(float64(report.Drained))
-		if !report.Short {
-			lateness.Observe(report.Lateness.Seconds())
-		}
-		if report.Waiting > 0 {
-			waiting.Observe(float64(report.Waiting))
-		}
-		if report.Skipped+report.Faults+report.Dropped > 0 {
-			skipped.Add(float64(report.Skipped))
-			faults.Add(float64(report.Faults))
-			dropped.Add(float64(report.Dropped))
-		}
-	}
 }
 
 // Sources are the parts of a running node that keep figures of their own.

@@ -1,7 +1,5 @@
 package owner
 
-import "container/heap"
-
 // Due appends the tasks whose deadline has come, for a caller that chooses their order itself.
 func (s *Scheduler) Due(list []*Task) []*Task {
 	now := s.clock.Now()
@@ -10,9 +8,9 @@ func (s *Scheduler) Due(list []*Task) []*Task {
 	if s.queue.next() > now {
 		return list
 	}
-	for _, t := range s.queue {
-		if t.deadline <= now {
-			list = append(list, t)
+	for _, e := range s.queue {
+		if e.deadline <= now {
+			list = append(list, e.task)
 		}
 	}
 	return list
@@ -23,8 +21,7 @@ func (t *Task) Run() {
 	s := t.scheduler
 	s.mu.Lock()
 	// Ahead of every other, so that it is the next.
-	t.deadline = 0
-	heap.Fix(&s.queue, t.index)
+	s.queue.put(entry{task: t})
 	s.mu.Unlock()
 	s.RunNext()
 }

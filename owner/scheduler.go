@@ -1,8 +1,8 @@
 package owner
 
 import (
-	"container/heap"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -35,9 +35,9 @@ type Task struct {
 	owner     Owner
 	scheduler *Scheduler
 
-	deadline Time
-	sequence uint64 // breaks ties, so that the order never depends on the heap's shape
-	index    int    // in the heap, or -1
+	deadline atomic.Int64 // a Time, which is written under the lock
+	worker   int
+	index    int // in the heap, or -1
 	running  bool
 	removed  bool
 }
@@ -49,21 +49,31 @@ func NewScheduler(clock Clock) *Scheduler {
 
 // Add gives an owner a place. It stays parked until it is woken.
 func (s *Scheduler) Add(name string, owner Owner) *Task {
-	return &Task{name: name, owner: owner, scheduler: s, deadline: Never, index: -1}
+	t := &Task{name: name, owner: owner, scheduler: s, index: -1}
+	t.deadline.Store(int64(Never))
+	return t
 }
+
+func (t *Task) due() Time { return Time(t.deadline.Load()) }
+
+// Worker numbers the goroutine that is stepping the owner. Only that step may ask.
+func (t *Task) Worker() int { return t.worker }
 
 // Wake has the owner run as soon as possible.
 func (t *Task) Wake() { t.WakeAt(t.scheduler.clock.Now()) }
 
 // WakeAt has the owner run no later than at.
 func (t *Task) WakeAt(at Time) {
+	if at >= t.due() {
+		return // that run has not begun, so it finds whatever the caller has sent
+	}
 	s := t.scheduler
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if t.removed || at >= t.deadline {
+	if t.removed || at >= t.due() {
 		return
 	}
-	if t.deadline = at; !t.running {
+	if t.deadline.Store(int64(at)); !t.running {
 		s.enqueue(t)
 		s.arm()
 	}
@@ -75,7 +85,7 @@ func (t *Task) Remove() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if t.removed = true; t.index >= 0 {
-		heap.Remove(&s.queue, t.index)
+		s.queue.remove(t.index)
 	}
 }
 
@@ -101,8 +111,9 @@ func (s *Scheduler) runNext(w *worker) (ran bool) {
 		s.mu.Unlock()
 		return false
 	}
-	t := heap.Pop(&s.queue).(*Task)
-	t.running, t.deadline = true, Never
+	t := s.queue.remove(0)
+	t.running, t.worker = true, w.number
+	t.deadline.Store(int64(Never))
 	w.task, w.stalled = t, -1
 	s.arm()
 	s.mu.Unlock()
@@ -112,7 +123,7 @@ func (s *Scheduler) runNext(w *worker) (ran bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	t.running, w.task = false, nil
-	if t.deadline = min(t.deadline, next); t.deadline != Never && !t.removed {
+	if t.deadline.Store(int64(min(t.due(), next))); t.due() != Never && !t.removed {
 		s.enqueue(t)
 	}
 	return true
@@ -120,11 +131,7 @@ func (s *Scheduler) runNext(w *worker) (ran bool) {
 
 func (s *Scheduler) enqueue(t *Task) {
 	s.sequence++
-	if t.sequence = s.sequence; t.index < 0 {
-		heap.Push(&s.queue, t)
-	} else {
-		heap.Fix(&s.queue, t.index)
-	}
+	s.queue.put(entry{t.due(), s.sequence, t})
 }
 
 // arm sees to it that an idle worker wakes for the earliest deadline.
@@ -143,39 +150,4 @@ func (s *Scheduler) arm() {
 		s.alarmAt = next
 		s.alarm.Reset(next.Sub(now))
 	}
-}
-
-type deadlines []*Task
-
-func (d deadlines) next() Time {
-	if len(d) == 0 {
-		return Never
-	}
-	return d[0].deadline
-}
-
-func (d deadlines) Len() int { return len(d) }
-
-func (d deadlines) Less(i, j int) bool {
-	a, b := d[i], d[j]
-	return a.deadline < b.deadline || a.deadline == b.deadline && a.sequence < b.sequence
-}
-
-func (d deadlines) Swap(i, j int) {
-	d[i], d[j] = d[j], d[i]
-	d[i].index, d[j].index = i, j
-}
-
-func (d *deadlines) Push(x any) {
-	t := x.(*Task)
-	t.index = len(*d)
-	*d = append(*d, t)
-}
-
-func (d *deadlines) Pop() any {
-	last := len(*d) - 1
-	t := (*d)[last]
-	(*d)[last], t.index = nil, -1
-	*d = (*d)[:last]
-	return t
 }

@@ -11,6 +11,7 @@ import (
 // worker is one goroutine of a scheduler. Its plain fields are under the scheduler's lock.
 type worker struct {
 	goroutine []byte // how its stack trace begins
+	number    int
 	task      *Task
 	stalled   time.Duration // how long the watchdog has seen this run; negative until it has
 	reported  bool
@@ -39,7 +40,7 @@ func (s *Scheduler) Stop() <-chan struct{} {
 }
 
 func (s *Scheduler) hire() {
-	w := &worker{}
+	w := &worker{number: len(s.workers)}
 	s.workers = append(s.workers, w)
 	s.done.Add(1)
 	go s.work(w)
