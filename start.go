@@ -68,6 +68,7 @@ func (n *Node) Start() error {
 		return errors.Join(err, n.Stop())
 	}
 	n.cluster.Open(advertised(n.Addr()), advertised(n.TCPAddr()))
+	n.realm.Maps.Scheduler.BeforeEachStep(n.live.sockets.CatchUp)
 	n.live.serving.Store(true)
 	return nil
 }

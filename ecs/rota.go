@@ -11,7 +11,7 @@ const (
 	// turnStride shares no factor with turnCount, and keeps the first few turns in use far apart.
 	turnStride = 37
 	// A turn is filled with maps for this many players. Each counts for a few at least.
-	seatsPerTurn, leastSeats = 256, 4
+	seatsPerTurn, leastSeats = 1024, 4
 )
 
 // rota spreads maps' deadlines over time. Small maps share a turn, since waking a core costs more than such a tick.

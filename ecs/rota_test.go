@@ -7,7 +7,7 @@ import (
 )
 
 func TestSmallMapsShareTurnsAndManyMapsFillThemEvenly(t *testing.T) {
-	for _, c := range []struct{ maps, players, turns, most int }{{250, 4, 4, 256}, {4, 250, 4, 250}, {10_000, 1, 100, 400}, {200, 5000, 100, 512}} {
+	for _, c := range []struct{ maps, players, turns, most int }{{250, 4, 1, 1000}, {8, 250, 2, 1000}, {10_000, 1, 40, 1024}, {200, 5000, 100, 2048}} {
 		var r rota
 		random := rand.New(rand.NewPCG(1, 2))
 		open := make([]turn, c.maps)

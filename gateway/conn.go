@@ -28,6 +28,7 @@ type Conn struct {
 	caughtUp              owner.Time
 	excess                bucket
 	released              bool
+	forTick               bool // the last message was one for a map
 
 	mu  sync.Mutex
 	out outbox
@@ -92,6 +93,9 @@ func (c *Conn) Close() {
 		continue // it was resuming another session at this moment
 	}
 }
+
+// Heard returns when the last message came, and whether it was one that waits for a map's tick.
+func (c *Conn) Heard() (at owner.Time, forTick bool) { return c.heard, c.forTick }
 
 // Session returns the session that the connection carries now.
 func (c *Conn) Session() *Session { return c.session.Load() }

@@ -51,6 +51,7 @@ func (c *Conn) handle(frame wire.Frame) bool {
 		return c.broke("Opcode %v is not one that a client sends.", frame.Op)
 	}
 	r := &g.routes[index]
+	c.forTick = r.Tag == wire.World
 	if len(frame.Body) > r.MaxSize {
 		return c.broke("%s may hold at most %d bytes, not %d.", r.Name, r.MaxSize, len(frame.Body))
 	}

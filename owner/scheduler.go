@@ -20,6 +20,7 @@ type Scheduler struct {
 	stop     chan struct{}
 	done     sync.WaitGroup
 	stopOnce sync.Once
+	before   atomic.Pointer[func(Time) bool]
 
 	mu       sync.Mutex
 	queue    deadlines
@@ -46,6 +47,9 @@ type Task struct {
 func NewScheduler(clock Clock) *Scheduler {
 	return &Scheduler{clock: clock, nudge: make(chan struct{}, 1), stop: make(chan struct{}), alarmAt: Never}
 }
+
+// BeforeEachStep has the workers call a function with the deadline of each step that they are about to run.
+func (s *Scheduler) BeforeEachStep(call func(deadline Time) (waited bool)) { s.before.Store(&call) }
 
 // Add gives an owner a place. It stays parked until it is woken.
 func (s *Scheduler) Add(name string, owner Owner) *Task {
@@ -111,6 +115,7 @@ func (s *Scheduler) runNext(w *worker) (ran bool) {
 		s.mu.Unlock()
 		return false
 	}
+	due := s.queue.next()
 	t := s.queue.remove(0)
 	t.running, t.worker = true, w.number
 	t.deadline.Store(int64(Never))
@@ -118,6 +123,9 @@ func (s *Scheduler) runNext(w *worker) (ran bool) {
 	s.arm()
 	s.mu.Unlock()
 
+	if before := s.before.Load(); before != nil && (*before)(due) {
+		now = s.clock.Now()
+	}
 	next := t.owner.Step(now)
 
 	s.mu.Lock()

@@ -1,18 +1,18 @@
 package sockets
 
 import (
-	"bytes"
 	"errors"
 	"time"
 )
 
-// A loop is given its chores as bytes on a socket of its own, which takes its
+// A loop is given its chores by a byte on a socket of its own, which takes its
 // turn among the clients' sockets. gnet's task queue will not do: it runs until
 // it is empty, so under load one flush would follow another and nothing be read.
 const (
-	choreFlush = iota
+	choreFlush = 1 << iota
 	choreSweep
 	choreDismiss
+	choreRound
 )
 
 func (l *loop) hangBell() error {
@@ -23,17 +23,21 @@ func (l *loop) hangBell() error {
 	if _, err := l.engine.Enroll(bell); err != nil {
 		return errors.Join(err, rope.Close())
 	}
-	l.prompter.Go(func() {
-		defer rope.Close()
-		chore := make([]byte, 1)
-		l.prompt(func(which byte) {
-			chore[0] = which
-			if _, err := rope.Write(chore); err != nil {
-				l.gateway.Log.Error("cannot wake an event loop", "error", err)
-			}
-		})
-	})
+	l.rope = rope
+	l.prompter.Go(l.prompt)
 	return nil
+}
+
+var stroke = []byte{1}
+
+// ring writes only for the first chore that waits, so the socket never fills and the loop can ring for itself.
+func (l *loop) ring(chore uint32) {
+	if l.chores.Or(chore) != 0 {
+		return
+	}
+	if _, err := l.rope.Write(stroke); err != nil {
+		l.gateway.Log.Error("cannot wake an event loop", "error", err)
+	}
 }
 
 // queue asks for a flush for the first link only, so a tick's snapshots share one wake-up.
@@ -44,26 +48,26 @@ func (l *loop) queue(k *link) {
 		l.last.next, l.last = k, k
 		return
 	}
-	l.first, l.last = k, k
-	select {
-	case l.wanted <- struct{}{}:
-	default:
+	if l.first, l.last = k, k; l.resting {
+		signal(l.flushWanted)
+	} else {
+		signal(l.wanted)
 	}
 }
 
 // prompt rings the bell, so that a tick makes no system call.
-func (l *loop) prompt(ring func(chore byte)) {
+func (l *loop) prompt() {
 	settings := &l.gateway.Settings
 	shortest := min(settings.LoginTimeout.Duration, settings.PingInterval.Duration, settings.IdleTimeout.Duration)
 	ticker := time.NewTicker(min(time.Second, max(shortest/4, time.Millisecond)))
 	defer ticker.Stop()
-	periodic, closing := byte(choreSweep), l.closing
+	periodic, closing := uint32(choreSweep), l.closing
 	for {
 		select {
 		case <-l.wanted:
-			ring(choreFlush)
+			l.ring(choreFlush)
 		case <-ticker.C:
-			ring(periodic)
+			l.ring(periodic)
 		case <-closing:
 			closing, periodic = nil, choreDismiss
 			ticker.Reset(closingSweep)
@@ -74,10 +78,13 @@ func (l *loop) prompt(ring func(chore byte)) {
 }
 
 // answer does each chore once, however often it was asked for.
-func (l *loop) answer(chores []byte) {
-	l.dismissing = l.dismissing || bytes.IndexByte(chores, choreDismiss) >= 0
-	if l.dismissing || bytes.IndexByte(chores, choreSweep) >= 0 {
+func (l *loop) answer() {
+	chores := l.chores.Swap(0)
+	l.dismissing = l.dismissing || chores&choreDismiss != 0
+	if l.dismissing || chores&choreSweep != 0 {
 		l.sweep()
 	}
-	l.flush()
+	if l.flush(); chores&choreRound != 0 {
+		l.endRound()
+	}
 }

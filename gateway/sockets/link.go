@@ -57,6 +57,8 @@ func (k *link) read(data []byte) {
 	}
 	if goodbye {
 		k.close()
+	} else if k.conn != nil {
+		k.loop.count(k.conn.Heard())
 	}
 }
 

@@ -31,9 +31,13 @@ type loop struct {
 
 	wanted, closing, quit chan struct{}
 	prompter              sync.WaitGroup
+	rope                  net.Conn // of the bell
+	chores                atomic.Uint32
+	rests
 
 	mu          sync.Mutex
 	first, last *link // to flush; linked through the links, so that adding one cannot allocate
+	resting     bool
 
 	// Only the event loop touches the rest.
 	links      []*link
@@ -47,6 +51,7 @@ func startLoop(g *gateway.Gateway) (l *loop, err error) {
 		gateway: g, buffer: make([]byte, headerRoom, sendBuffer),
 		wanted: make(chan struct{}, 1), closing: make(chan struct{}), quit: make(chan struct{}),
 	}
+	l.prepareRests()
 	l.engine, err = gnet.NewClient(l, gnet.WithNumEventLoop(1), gnet.WithTCPNoDelay(gnet.TCPNoDelay), gnet.WithLogger(errorLog{g.Log}))
 	if err != nil {
 		return nil, err
@@ -99,7 +104,7 @@ func (l *loop) stop(ctx context.Context) error {
 	}
 	close(l.quit)
 	l.prompter.Wait()
-	return l.engine.Stop()
+	return errors.Join(l.engine.Stop(), l.rope.Close())
 }
 
 func (l *loop) OnOpen(socket gnet.Conn) ([]byte, gnet.Action) {
@@ -120,7 +125,7 @@ func (l *loop) OnTraffic(socket gnet.Conn) gnet.Action {
 	if k, isClient := socket.Context().(*link); isClient {
 		k.guard(func() { k.arrive(data) })
 	} else {
-		l.answer(data)
+		l.answer()
 	}
 	return gnet.None
 }

@@ -53,6 +53,8 @@ func newRig(t *testing.T, change func(*configs.Gateway)) *rig {
 	}
 	row, err := table.Add(wire.GuestLogin{})
 	must(t, err)
+	_, err = table.Add(wire.Move{})
+	must(t, err)
 	g, err := gateway.New(gateway.Options{
 		Settings: settings, Clock: owner.SystemClock(), Log: slog.New(slog.DiscardHandler), Table: table,
 		Inlets: map[wire.Opcode]gateway.Inlet{row.Op: r}, Detached: func(*gateway.Session) {},
