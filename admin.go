@@ -3,14 +3,11 @@ package tickhold
 import (
 	"context"
 	"crypto/sha256"
-	"crypto/tls"
 	"fmt"
 	"path/filepath"
 
-	"github.com/tickhold/tickhold/internal/certs"
 	"github.com/tickhold/tickhold/ops"
 	"github.com/tickhold/tickhold/ops/admin"
-	"github.com/tickhold/tickhold/save"
 )
 
 // serveAdmin completes the API. A command whose handler needs the node gets it here, with Serve.
@@ -20,24 +17,8 @@ func (n *Node) serveAdmin() {
 		r, err := n.Reload(ctx)
 		return admin.NodeReload{Changed: r.Changed, Restart: r.Restart, Effects: r.Effects, Warnings: r.Warnings}, err
 	}
-	n.serveMoves()
-	n.admin.MountExport(func() save.Store { return n.live.store })
+	n.serveDrain()
 	n.installConsole()
-}
-
-// checkOpsListener reads the certificate of the operator's port, and refuses to expose its token by accident.
-func (n *Node) checkOpsListener() (config *tls.Config, err error) {
-	switch on := &n.Config().Ops; {
-	case on.Listen == "":
-	case on.TLSCert != "":
-		if config, err = certs.Config(on.TLSCert, on.TLSKey, n.log); err != nil {
-			return nil, fmt.Errorf("ops.tls_cert and ops.tls_key: %w", err)
-		}
-	case !on.Plaintext && !isLoopback(on.Listen):
-		return nil, fmt.Errorf("ops.listen (%s) is open to other machines, and the admin token would cross the network unencrypted: "+
-			"set ops.tls_cert and ops.tls_key, or set ops.plaintext = true if that is meant", on.Listen)
-	}
-	return config, nil
 }
 
 // listenOps opens the operator's port, and says in the data folder where it is.
@@ -68,15 +49,4 @@ func (n *Node) listenOps(metrics *ops.Metrics) (err error) {
 		}
 	}
 	return n.admin.Advertise(where)
-}
-
-// OpsURL returns where this machine finds the operator's port, with no path, or "".
-func (n *Node) OpsURL() string {
-	switch {
-	case n.OpsAddr() == "":
-		return ""
-	case n.live.opsTLS == nil:
-		return "http://" + local(n.OpsAddr())
-	}
-	return "https://" + local(n.OpsAddr())
 }

@@ -10,7 +10,6 @@ import (
 
 	"github.com/tickhold/tickhold/ops/admin"
 	"github.com/tickhold/tickhold/realm/core"
-	"github.com/tickhold/tickhold/save"
 )
 
 const (
@@ -34,10 +33,9 @@ type drainer struct {
 // Drained is closed once a drain has emptied the node. Call [Node.Stop] then, to wait for the end.
 func (n *Node) Drained() <-chan struct{} { return n.drainer.drained }
 
-func (n *Node) serveMoves() {
+func (n *Node) serveDrain() {
 	n.drainer.drained, n.drainer.saved = make(chan struct{}), make(chan error, 1)
 	admin.Drain.Serve(n.admin, n.drainOnCommand)
-	admin.ServeRelocate(n.admin, func() save.Store { return n.live.store })
 }
 
 func (n *Node) drainOnCommand(call *admin.Call, request admin.DrainRequest) (admin.Drained, error) {
@@ -140,7 +138,7 @@ func (n *Node) moveEveryone(ctx context.Context, progress func(core.DrainState))
 
 func (n *Node) askDrain(request core.Drain) (core.DrainState, error) {
 	if !n.live.serving.Load() {
-		return core.DrainState{}, errors.New("the node is starting or stopping")
+		return core.DrainState{}, errNotServing
 	}
 	states := make(chan core.DrainState, 1)
 	n.core.Drain(request, func(state core.DrainState, _ error) { states <- state })

@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -141,12 +140,5 @@ func (e *edition) welcome() wire.Welcome {
 	}
 	return welcome
 }
-
-// checkServers says whether players can be sent to the node's servers, and whether those have room for their maps.
-func (e *edition) checkServers() error {
-	return errors.Join(e.checkProxiedAddresses(), e.checkReachable(), e.checkPrewarm())
-}
-
-func (e *edition) sharesRealm() bool { return len(e.hosted) < len(e.Config.Servers) }
 
 func (n *Node) edition() *edition { return &edition{Realm: n.Realm(), hosted: n.cluster.Hosted()} }

@@ -1,7 +1,6 @@
 package tickhold
 
 import (
-	"bytes"
 	"cmp"
 	"crypto/tls"
 	"errors"
@@ -72,73 +71,17 @@ func (n *Node) checkCertificate() {
 	}
 }
 
-// checkProxiedAddresses keeps other nodes from sending players around this one's proxy.
-func (e *edition) checkProxiedAddresses() error {
-	on := &e.Config.Gateway
-	if !e.sharesRealm() || on.HasTLS() || on.Plaintext || len(on.TrustedProxies) == 0 {
-		return nil
-	}
-	const fault = "other nodes would send players around the proxy of %s: set its %s in [servers] to the proxy's, such as %q"
-	for _, server := range e.hosted {
-		if server.Address == "" {
-			return fmt.Errorf(fault, server.Name, "address", "wss://play.example.com")
+// checkOpsListener reads the certificate of the operator's port, and refuses to expose its token by accident.
+func (n *Node) checkOpsListener() (config *tls.Config, err error) {
+	switch on := &n.Config().Ops; {
+	case on.Listen == "":
+	case on.TLSCert != "":
+		if config, err = certs.Config(on.TLSCert, on.TLSKey, n.log); err != nil {
+			return nil, fmt.Errorf("ops.tls_cert and ops.tls_key: %w", err)
 		}
-		if on.TCPProxyProtocol && server.TCPAddress == "" {
-			return fmt.Errorf(fault, server.Name, "tcp_address", "tls://play.example.com:7481")
-		}
+	case !on.Plaintext && !isLoopback(on.Listen):
+		return nil, fmt.Errorf("ops.listen (%s) is open to other machines, and the admin token would cross the network unencrypted: "+
+			"set ops.tls_cert and ops.tls_key, or set ops.plaintext = true if that is meant", on.Listen)
 	}
-	return nil
-}
-
-// PageURL returns where a browser on this machine finds the client.
-func (n *Node) PageURL() string {
-	if n.gateway.TLS == nil {
-		return "http://" + local(n.Addr()) + "/"
-	}
-	return "https://" + n.certified(local(n.Addr())) + "/"
-}
-
-// TCPURL returns the address of the TCP port with its scheme, or "".
-func (n *Node) TCPURL() string {
-	switch {
-	case n.TCPAddr() == "":
-		return ""
-	case n.gateway.TLS == nil:
-		return "tcp://" + local(n.TCPAddr())
-	}
-	return "tls://" + n.certified(local(n.TCPAddr()))
-}
-
-// SelfDial returns what a client in this process needs to reach the WebSocket. The
-// config, nil without TLS, trusts the node's own certificate alone, whatever its names and issuer.
-func (n *Node) SelfDial() (address string, config *tls.Config) {
-	address, _ = n.Config().Gateway.Advertise(local(n.Addr()), "")
-	if n.gateway.TLS == nil {
-		return address, nil
-	}
-	return address, &tls.Config{InsecureSkipVerify: true, VerifyConnection: func(state tls.ConnectionState) error {
-		if !bytes.Equal(state.PeerCertificates[0].Raw, certs.Leaf(n.gateway.TLS).Raw) {
-			return errors.New("the certificate is not this node's")
-		}
-		return nil
-	}}
-}
-
-// local turns an address that listens on every interface into one that this machine can dial.
-func local(listener string) string {
-	_, port, _ := net.SplitHostPort(listener)
-	return cmp.Or(advertised(listener), net.JoinHostPort("127.0.0.1", port))
-}
-
-// certified swaps a host that the certificate does not cover for one that it does.
-func (n *Node) certified(address string) string {
-	leaf := certs.Leaf(n.gateway.TLS)
-	if host, port, _ := net.SplitHostPort(address); leaf.VerifyHostname(host) != nil {
-		for _, name := range leaf.DNSNames {
-			if !strings.HasPrefix(name, "*") {
-				return net.JoinHostPort(name, port)
-			}
-		}
-	}
-	return address
+	return config, nil
 }

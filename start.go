@@ -7,7 +7,6 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
-	"net"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -24,9 +23,9 @@ import (
 	"github.com/tickhold/tickhold/save/redisstore"
 )
 
-const (
-	openTimeout = 30 * time.Second
-)
+const openTimeout = 30 * time.Second
+
+var errNotServing = errors.New("the node is starting or stopping")
 
 // live is what a node has once it runs on goroutines and sockets.
 type live struct {
@@ -70,46 +69,6 @@ func (n *Node) Start() error {
 	n.cluster.Open(advertised(n.Addr()), advertised(n.TCPAddr()))
 	n.realm.Maps.Scheduler.BeforeEachStep(n.live.sockets.CatchUp)
 	n.live.serving.Store(true)
-	return nil
-}
-
-// advertised returns a listener's address if clients can be sent to it.
-func advertised(listener string) string {
-	if host, _, _ := net.SplitHostPort(listener); host == "" || net.ParseIP(host).IsUnspecified() {
-		return ""
-	}
-	return listener
-}
-
-func (e *edition) checkReachable() error {
-	if !e.sharesRealm() {
-		return nil
-	}
-	const fault = "other nodes cannot send players to %s, which listens on %s: set its %s in [servers]"
-	for _, server := range e.hosted {
-		switch on := &e.Config.Gateway; {
-		case cmp.Or(server.Address, advertised(on.Listen)) == "":
-			return fmt.Errorf(fault, server.Name, on.Listen, "address")
-		case on.TCPListen != "" && cmp.Or(server.TCPAddress, advertised(on.TCPListen)) == "":
-			return fmt.Errorf(fault, server.Name, on.TCPListen, "tcp_address")
-		}
-	}
-	return nil
-}
-
-// checkPrewarm keeps empty maps of the first servers from using up the room that the others need.
-func (e *edition) checkPrewarm() error {
-	prewarmed := 0
-	for _, world := range e.Config.Worlds {
-		for _, server := range e.hosted {
-			if world.IsHome() || world.Host == server.Name {
-				prewarmed += world.Prewarm
-			}
-		}
-	}
-	if limit := e.Config.Maps.MaxOpen; prewarmed > limit {
-		return fmt.Errorf("this node's %d servers prewarm %d maps, but maps.max_open is %d", len(e.hosted), prewarmed, limit)
-	}
 	return nil
 }
 
@@ -199,25 +158,11 @@ func (n *Node) listen(metrics *ops.Metrics) (err error) {
 func (n *Node) ready() error {
 	switch {
 	case !n.live.serving.Load():
-		return errors.New("the node is starting or stopping")
+		return errNotServing
 	case n.core.Draining():
 		return errDraining
 	case n.saves.Away():
 		return save.ErrAway
 	}
 	return n.live.watchdog.Health()
-}
-
-// Addr returns the address of the WebSocket port, which also serves the browser client.
-func (n *Node) Addr() string { return n.live.sockets.Addr() }
-
-// TCPAddr returns the address of the plain TCP port, or "".
-func (n *Node) TCPAddr() string { return n.live.sockets.TCPAddr() }
-
-// OpsAddr returns the address of the operator's port, or "".
-func (n *Node) OpsAddr() string {
-	if n.live.ops == nil {
-		return ""
-	}
-	return n.live.ops.Addr()
 }

@@ -7,11 +7,10 @@ import (
 	"github.com/tickhold/tickhold/owner"
 )
 
-// Stopped tells the realm that a map has run its last tick. If it is Faulted,
-// its characters have not been handed back, and the realm lets them go.
+// Stopped tells the realm that a map has run its last tick. After a fault its
+// characters have not been handed back, and the realm lets them go.
 type Stopped struct {
-	Map     MapID
-	Faulted bool
+	Map MapID
 	// Stuck means that the watchdog gave it up, so its tick may yet go on.
 	Stuck bool
 }
@@ -99,12 +98,12 @@ func (m *Map) GiveUp() {
 	m.givenUp.Store(true)
 	m.host.rota.leave(&m.turn)
 	m.inbox.Close()
-	m.host.Post(Stopped{m.ID, true, true})
+	m.host.Post(Stopped{Map: m.ID, Stuck: true})
 }
 
 func (m *Map) close() {
 	m.inbox.Close()
 	m.task.Remove()
 	m.host.rota.leave(&m.turn)
-	m.Post(Stopped{m.ID, m.state == failed, false})
+	m.Post(Stopped{Map: m.ID})
 }

@@ -163,25 +163,37 @@ func (q *Queue) behindSaves(r reading) bool {
 	})
 }
 
-// readRecords gives each key a record or a fault. One that is damaged or too new
-// is not an outage, and must not fail the others in its batch.
-func (q *Queue) readRecords(keys []Key, read func(context.Context, []Key) ([]Record, error)) (records []Record, faults []error, err error) {
+// readRecords is [ReadEach] in batches, each with its own time-out.
+func (q *Queue) readRecords(keys []Key, read func(context.Context, []Key) ([]Record, error)) ([]Record, []error, error) {
+	records, faults, err := ReadEach(keys, batchSize, func(batch []Key) ([]Record, error) {
+		return call(q, callTimeout, func(ctx context.Context) ([]Record, error) { return read(ctx, batch) })
+	})
+	for i, fault := range faults {
+		if fault != nil {
+			q.log.Error("a record cannot be read", "key", keys[i], "error", fault)
+		}
+	}
+	return records, faults, err
+}
+
+// ReadEach gives each key a record or a fault, and asks read for no more than most at a time.
+// One that is damaged or too new is not an outage, and must not fail the others in its batch.
+func ReadEach(keys []Key, most int, read func([]Key) ([]Record, error)) (records []Record, faults []error, err error) {
 	if len(keys) == 0 {
 		return nil, nil, nil
 	}
-	if len(keys) <= batchSize {
-		records, err = call(q, callTimeout, func(ctx context.Context) ([]Record, error) { return read(ctx, keys) })
+	if len(keys) <= most {
+		records, err = read(keys)
 		if !errors.Is(err, ErrDamaged) && !errors.Is(err, ErrNewerFormat) {
 			return records, make([]error, len(keys)), err
 		}
 		if len(keys) == 1 {
-			q.log.Error("a record cannot be read", "key", keys[0], "error", err)
 			return []Record{{Key: keys[0]}}, []error{err}, nil
 		}
 	}
-	if records, faults, err = q.readRecords(keys[:len(keys)/2], read); err != nil {
+	if records, faults, err = ReadEach(keys[:len(keys)/2], most, read); err != nil {
 		return nil, nil, err
 	}
-	moreRecords, moreFaults, err := q.readRecords(keys[len(keys)/2:], read)
+	moreRecords, moreFaults, err := ReadEach(keys[len(keys)/2:], most, read)
 	return append(records, moreRecords...), append(faults, moreFaults...), err
 }

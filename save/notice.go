@@ -30,14 +30,6 @@ func (h *Handle) Notify(notify func(Notice)) {
 	h.scheduleNotices()
 }
 
-// Redeliver gives a notice back, for an owner that finds it in its inbox after
-// it has passed the handle on. It goes to whoever Notify names by then.
-func (h *Handle) Redeliver(notice Notice) {
-	defer h.queue.unlockAndWake()
-	h.queue.mu.Lock()
-	h.post(notice)
-}
-
 func (h *Handle) post(notice Notice) {
 	repeated := notice.Kind != Parcels && slices.ContainsFunc(h.notices, func(n Notice) bool { return n.Kind == notice.Kind })
 	if !repeated {

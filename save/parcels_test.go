@@ -74,16 +74,15 @@ func TestNoticesFollowTheHandleBetweenOwners(t *testing.T) {
 	q := r.node("a")
 	first := r.create(q, "k")
 	h := first.handle
+	h.Notify(nil)
 	h.Send(save.Parcel{To: "k"})
 	h.Save(nil)
 	r.settle()
-	h.Notify(nil)
-	h.Redeliver(first.notices[0])
 	r.claim(q, "k")
 	second := r.expect()
 	second.held(h, save.Record{}, nil)
 	r.settle()
-	first.told(save.Parcels)
+	first.told()
 	second.told(save.Parcels, save.Wanted)
 }
 

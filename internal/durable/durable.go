@@ -10,7 +10,19 @@ import (
 )
 
 // Write makes or replaces a file, with mode 0600. If fill fails, the path is left as it was.
-func Write(path string, fill func(io.Writer) error) error {
+func Write(path string, fill func(io.Writer) error) error { return write(path, fill, os.Rename) }
+
+// Create is [Write] for a new file. If the path is taken it fails with [os.ErrExist], so of two racing processes one wins.
+func Create(path string, fill func(io.Writer) error) error {
+	return write(path, fill, func(partial, path string) error {
+		if err := os.Link(partial, path); err != nil {
+			return err
+		}
+		return os.Remove(partial)
+	})
+}
+
+func write(path string, fill func(io.Writer) error, place func(partial, path string) error) error {
 	dir := filepath.Dir(path)
 	file, err := os.CreateTemp(dir, filepath.Base(path)+".partial-*")
 	if err != nil {
@@ -20,7 +32,7 @@ func Write(path string, fill func(io.Writer) error) error {
 		err = file.Sync()
 	}
 	if err = errors.Join(err, file.Close()); err == nil {
-		err = os.Rename(file.Name(), path)
+		err = place(file.Name(), path)
 	}
 	if err != nil {
 		return errors.Join(err, os.Remove(file.Name()))

@@ -109,12 +109,6 @@ func (s *Server) Restart() {
 	}
 }
 
-// Signal sends the server a signal, such as SIGSTOP to freeze it.
-func (s *Server) Signal(signal os.Signal) {
-	s.t.Helper()
-	s.check(s.process.Process.Signal(signal))
-}
-
 // launch says whether the server came up. Its own log tells, because an answer
 // on the port could be someone else's.
 func (s *Server) launch() (ready bool) {

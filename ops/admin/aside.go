@@ -117,7 +117,7 @@ func (r Retried) Outcome() string {
 }
 
 // Print implements [Result].
-func (r Retried) Print(w io.Writer) { Printf(w, "%s\n", r.Outcome()) }
+func (r Retried) Print(w io.Writer) { printLine(w, r) }
 
 // Retry sends parcels that were set aside again.
 var Retry = &Command[RetryRequest, Retried]{Name: "retry", Help: "Send a parcel that was set aside again.", Change: true, Run: retry}

@@ -16,8 +16,8 @@ type change struct {
 	request string
 }
 
-// LogChange logs a change, or a copy of the realm's data, that a handler of [API.Guarded] has made.
-func (call *Call) LogChange(name string, err error) {
+// logChange logs a change, or a copy of the realm's data, that a handler of [API.Guarded] has made.
+func (call *Call) logChange(name string, err error) {
 	(&change{log: call.log, command: name, caller: call.Caller}).ended(nil, err)
 }
 

@@ -76,39 +76,23 @@ func listDeleted(call *Call, request DeletedRequest) (list DeletedList, err erro
 	defer call.scanning.Unlock()
 	list.Characters = []Tombstone{}
 	start, seen := names.Key(request.Name), map[string]bool{} // Redis may repeat a key
-	err = call.Store.Keys(call, realm.CharacterKey(""), func(keys []save.Key) error {
-		records, err := readUndamaged(call, keys)
-		for _, record := range records {
-			stone, is := tombstoneOf(call, record)
-			if is && !seen[stone.CharacterID] && cmp.Or(of.Account, stone.AccountID) == stone.AccountID && strings.HasPrefix(names.Key(stone.Name), start) {
-				list.Characters, seen[stone.CharacterID] = append(list.Characters, stone), true
-			}
+	err = scanCharacters(call, func(record save.Record, fault error) {
+		if fault != nil {
+			call.log.Error("a record cannot be read", "key", record.Key, "error", fault)
+			return
 		}
+		stone, is := tombstoneOf(call, record)
+		if is && !seen[stone.CharacterID] && cmp.Or(of.Account, stone.AccountID) == stone.AccountID && strings.HasPrefix(names.Key(stone.Name), start) {
+			list.Characters, seen[stone.CharacterID] = append(list.Characters, stone), true
+		}
+	}, func(int) {
 		if len(list.Characters) >= 2*largestPage {
 			list.trim()
 		}
-		return err
 	})
 	list.Total = len(seen)
 	list.trim()
 	return list, storeFailure(err)
-}
-
-// readUndamaged keeps one bad record from hiding all the others.
-func readUndamaged(call *Call, keys []save.Key) ([]save.Record, error) {
-	if len(keys) == 0 {
-		return nil, nil
-	}
-	records, err := call.Store.Read(call, keys)
-	if !errors.Is(err, save.ErrDamaged) && !errors.Is(err, save.ErrNewerFormat) {
-		return records, err
-	} else if len(keys) == 1 {
-		call.log.Error("a record cannot be read", "key", keys[0], "error", err)
-		return nil, nil
-	}
-	first, err := readUndamaged(call, keys[:len(keys)/2])
-	rest, restErr := readUndamaged(call, keys[len(keys)/2:])
-	return append(first, rest...), cmp.Or(err, restErr)
 }
 
 func tombstoneOf(call *Call, record save.Record) (Tombstone, bool) {

@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/tickhold/tickhold/save"
 	"github.com/tickhold/tickhold/save/backup"
 	"github.com/tickhold/tickhold/save/boltstore"
 )
@@ -20,16 +19,16 @@ const (
 	exportStall = time.Minute
 )
 
-// MountExport serves a backup of the node's embedded store.
-func (api *API) MountExport(store func() save.Store) {
+// mountExport serves a backup of the node's embedded store.
+func (api *API) mountExport() {
 	api.Guarded(exportName, "GET "+exportPath, func(call *Call, w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "application/jsonl")
 		out := &download{to: w}
-		err := boltstore.Export(r.Context(), out, store())
+		err := boltstore.Export(r.Context(), out, call.Store)
 		if errors.Is(err, boltstore.ErrExporting) || errors.Is(err, boltstore.ErrOtherStore) {
 			err = Conflict("%v", err)
 		}
-		switch call.LogChange(exportName, err); {
+		switch call.logChange(exportName, err); {
 		case err != nil && out.begun:
 			panic(http.ErrAbortHandler) // the status has gone, so only a broken connection can say it
 		case err != nil:

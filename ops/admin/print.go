@@ -16,7 +16,7 @@ type Done struct {
 func Said(format string, args ...any) Done { return Done{fmt.Sprintf(format, args...)} }
 
 // Print implements [Result].
-func (d Done) Print(w io.Writer) { Printf(w, "%s\n", d.Message) }
+func (d Done) Print(w io.Writer) { printLine(w, d) }
 
 // Outcome implements [Outcome].
 func (d Done) Outcome() string { return d.Message }
@@ -50,3 +50,5 @@ func Table[Row any](w io.Writer, none, heading string, rows []Row, cells func(Ro
 	}
 	_ = table.Flush()
 }
+
+func printLine(w io.Writer, outcome Outcome) { Printf(w, "%s\n", outcome.Outcome()) }

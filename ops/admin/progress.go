@@ -3,7 +3,6 @@ package admin
 import (
 	"context"
 	"fmt"
-	"io"
 	"sync"
 	"time"
 )
@@ -57,5 +56,3 @@ func Follow(ctx context.Context, client *Client, command string, show func(line 
 		following.Wait()
 	}
 }
-
-func printLine(w io.Writer, outcome Outcome) { Printf(w, "%s\n", outcome.Outcome()) }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"sync"
 	"time"
 
@@ -20,9 +19,9 @@ import (
 )
 
 const (
+	relocateName = "relocate"
 	// relocatingAtOnce keeps a sweep to half of one of the save queue's batches, so that players' saves ride along.
 	relocatingAtOnce = 512
-	readAtOnce       = 128
 	maxFailures      = 20 // that are named
 )
 
@@ -51,33 +50,30 @@ func (r Relocated) Outcome() string {
 // Print implements [Result].
 func (r Relocated) Print(w io.Writer) { printLine(w, r) }
 
-// Relocate gets its handler from [ServeRelocate].
+// Relocate moves characters, playing or at rest.
 var Relocate = &Command[RelocateRequest, Relocated]{
-	Name: "relocate", Help: "Move a character, or everyone in a world.", Change: true, Timeout: 6 * time.Hour,
+	Name: relocateName, Help: "Move a character, or everyone in a world.", Change: true, Timeout: 6 * time.Hour, Run: relocate,
 }
 
-// ServeRelocate gives [Relocate] the store that it searches.
-func ServeRelocate(api *API, store func() save.Store) {
-	Relocate.Serve(api, func(call *Call, request RelocateRequest) (Relocated, error) {
-		config, err := configOf(call)
-		if err != nil {
-			return Relocated{}, err
-		}
-		r := &relocation{call: call, store: store(), from: request.From}
-		if r.to, err = request.target(config); err != nil {
-			return Relocated{}, err
-		}
-		if request.Character != "" {
-			err = r.one(request.Character)
-		} else {
-			err = r.everyone()
-		}
-		// A world that the config lacks may have been removed, so only the search tells it from a slip of the hand.
-		if err == nil && r.count.Playing+r.count.AtRest == 0 && request.From != "" && config.World(request.From) == nil {
-			err = NotFound("from: there is no world %.64q, and nobody was found in a removed one of that name", request.From)
-		}
-		return r.count, err
-	})
+func relocate(call *Call, request RelocateRequest) (Relocated, error) {
+	config, err := configOf(call)
+	if err != nil {
+		return Relocated{}, err
+	}
+	r := &relocation{call: call, from: request.From}
+	if r.to, err = request.target(config); err != nil {
+		return Relocated{}, err
+	}
+	if request.Character != "" {
+		err = r.one(request.Character)
+	} else {
+		err = r.everyone()
+	}
+	// A world that the config lacks may have been removed, so only the search tells it from a slip of the hand.
+	if err == nil && r.count.Playing+r.count.AtRest == 0 && request.From != "" && config.World(request.From) == nil {
+		err = NotFound("from: there is no world %.64q, and nobody was found in a removed one of that name", request.From)
+	}
+	return r.count, err
 }
 
 func (r RelocateRequest) target(config *configs.Config) (core.Target, error) {
@@ -120,10 +116,9 @@ func (r RelocateRequest) point(world *configs.World) (terrain.Point, error) {
 
 // relocation is one run of the command.
 type relocation struct {
-	call  *Call
-	store save.Store
-	from  string
-	to    core.Target
+	call *Call
+	from string
+	to   core.Target
 
 	mu       sync.Mutex
 	count    Relocated
@@ -158,31 +153,31 @@ func (r *relocation) move(key save.Key) error {
 
 // everyone reads the characters without claiming them. The core looks again at each that it is asked to move.
 func (r *relocation) everyone() error {
-	report, end, err := r.call.Reporter(Relocate.Name)
+	report, end, err := r.call.Reporter(relocateName)
 	if err != nil {
 		return err
 	}
 	defer end()
 	var moving errgroup.Group
 	moving.SetLimit(relocatingAtOnce)
-	err = r.store.Keys(r.call, realm.CharacterKey(""), func(page []save.Key) error {
-		for keys := range slices.Chunk(page, readAtOnce) {
-			found, err := r.inWorld(keys)
-			if err != nil {
-				return err
-			}
-			for _, key := range found {
-				moving.Go(func() error {
-					r.fail(key, r.move(key))
-					return nil
-				})
-			}
+	format := ecs.Find[positions.Positions](r.call.Module.Latest().Rules).Place.Format()
+	err = scanCharacters(r.call, func(record save.Record, fault error) {
+		var place positions.Place
+		if fault == nil {
+			place, _, fault = format.Decode(record)
 		}
+		if r.fail(record.Key, fault); fault == nil && place.World == r.from {
+			key := record.Key
+			moving.Go(func() error {
+				r.fail(key, r.move(key))
+				return nil
+			})
+		}
+	}, func(count int) {
 		r.mu.Lock()
 		defer r.mu.Unlock()
-		r.count.Scanned += len(page)
+		r.count.Scanned += count
 		report("%s", r.count.Outcome())
-		return nil
 	})
 	_ = moving.Wait() // failures are collected
 	switch {
@@ -192,28 +187,6 @@ func (r *relocation) everyone() error {
 		return Conflict("%s %d could not be moved; it is safe to run again.\n%v", r.count.Outcome(), r.failed, errors.Join(r.failures...))
 	}
 	return nil
-}
-
-// inWorld picks the characters that are saved in the world. One that cannot be read counts as failed.
-func (r *relocation) inWorld(keys []save.Key) (found []save.Key, err error) {
-	records, err := r.store.Read(r.call, keys)
-	if errors.Is(err, save.ErrDamaged) || errors.Is(err, save.ErrNewerFormat) {
-		if len(keys) == 1 {
-			r.fail(keys[0], err)
-			return nil, nil
-		}
-		left, errLeft := r.inWorld(keys[:len(keys)/2])
-		right, errRight := r.inWorld(keys[len(keys)/2:])
-		return append(left, right...), errors.Join(errLeft, errRight)
-	}
-	format := ecs.Find[positions.Positions](r.call.Module.Latest().Rules).Place.Format()
-	for _, record := range records {
-		place, _, err := format.Decode(record)
-		if r.fail(record.Key, err); err == nil && place.World == r.from {
-			found = append(found, record.Key)
-		}
-	}
-	return found, err
 }
 
 func (r *relocation) fail(key save.Key, err error) {
