@@ -113,7 +113,7 @@ func BenchmarkStoreShutdown(b *testing.B) {
 			s.StartTimer()
 			for i := range handles {
 				h := handles[i*7919%characters]
-				save.NewUnsavedCell(h, storedFormat, storedCharacter{X: float64(i), Notes: storedNotes})
+				save.NewCell(h, storedFormat, storedCharacter{}).Set(&storedCharacter{X: float64(i), Notes: storedNotes})
 				h.Release(s.ok)
 			}
 			s.drain()

@@ -31,27 +31,16 @@ func NewCell[T comparable](h *Handle, format Format[T], loaded T) *Cell[T] {
 	return &Cell[T]{handle: h, shelf: stockUp(&q.stock, format, h.cells, q.counters.Held), value: loaded}
 }
 
-// NewUnsavedCell starts from a value that the record lacks, and stages it.
-func NewUnsavedCell[T comparable](h *Handle, format Format[T], initial T) *Cell[T] {
-	c := NewCell(h, format, initial)
-	c.stage()
-	return c
-}
-
 // Set stages a copy of the value if it differs from the last one.
 func (c *Cell[T]) Set(value *T) (changed bool) {
 	if *value == c.value {
 		return false
 	}
 	c.value = *value
-	c.stage()
-	return true
-}
-
-func (c *Cell[T]) stage() {
 	if !c.staged {
 		c.staged, c.handle.stagedCells = true, append(c.handle.stagedCells, c)
 	}
+	return true
 }
 
 func (c *Cell[T]) name() string     { return c.shelf.format.Name }

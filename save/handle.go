@@ -181,7 +181,7 @@ func (h *Handle) Commit(change Change, done func(error)) {
 		q.reply(done, invalid)
 	case q.Away():
 		q.reply(done, ErrAway)
-	case len(h.writes) >= MaxChanges:
+	case len(h.writes) >= maxChanges:
 		q.reply(done, ErrBusy)
 	default:
 		w := h.newWrite()

@@ -32,7 +32,7 @@ func TestOnlyPublishedStateIsStoredAndUnknownSectionsStay(t *testing.T) {
 	same(t, r.stored("k").Version, before)
 
 	same(t, cell.Set(&place{X: 2}), true)
-	save.NewUnsavedCell(h, save.Format[bool]{Name: "new"}, false)
+	save.NewCell(h, save.Format[bool]{Name: "new"}, true).Set(new(false))
 	h.Save(nil)
 	cell.Set(&place{X: 3})
 	h.Put(gold(3))
@@ -117,14 +117,16 @@ func TestChangeKeepsCustodyAndItsPlaceBetweenSaves(t *testing.T) {
 	read.is(nil)
 }
 
-type explosive struct{}
+type explosive bool
 
 func (explosive) MarshalJSON() ([]byte, error) { panic("bang") }
 
 func TestSaveThatCannotBeStoredRevokesAndWritesNoPartOfItself(t *testing.T) {
 	for name, spoil := range map[string]func(*save.Handle){
-		"NaN":            func(h *save.Handle) { save.NewUnsavedCell(h, placeFormat, place{X: math.NaN()}) },
-		"panic":          func(h *save.Handle) { save.NewUnsavedCell(h, save.Format[explosive]{Name: "x"}, explosive{}) },
+		"NaN": func(h *save.Handle) { save.NewCell(h, placeFormat, place{}).Set(&place{X: math.NaN()}) },
+		"panic": func(h *save.Handle) {
+			save.NewCell(h, save.Format[explosive]{Name: "x"}, false).Set(new(explosive(true)))
+		},
 		"no addressee":   func(h *save.Handle) { h.Send(save.Parcel{}) },
 		"consumed twice": func(h *save.Handle) { h.Consume("p"); h.Consume("p") },
 	} {

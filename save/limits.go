@@ -14,7 +14,7 @@ const (
 	MaxSectionBytes = 16 << 20 // of a section, a parcel's body or a post
 	MaxLoads        = 65536    // keys and names in unanswered claims, creates, reads and lookups
 	MaxClaimsPerKey = 256      // claims and creates in line for one record
-	MaxChanges      = 256      // one handle's unconfirmed commits, past which Handle.Commit is refused
+	maxChanges      = 256      // one handle's unconfirmed commits, past which Handle.Commit is refused
 	MaxUnsent       = 65536    // parcels, tallies and sections, or callbacks, in one handle's unsent save
 )
 

@@ -20,8 +20,8 @@ import (
 )
 
 const (
-	// MaxPlayers is the most bots in one run.
-	MaxPlayers = 100_000
+	// maxPlayers is the most bots in one run.
+	maxPlayers = 100_000
 	// atOnce bounds the bots that are entering or leaving, so that latencies measure the server and not a queue of our own making.
 	atOnce = 512
 )
@@ -97,8 +97,8 @@ func Run(ctx context.Context, options Options) (Report, error) {
 
 func (r *run) check() error {
 	switch {
-	case r.Players < 1 || r.Players > MaxPlayers:
-		return fmt.Errorf("players must be from 1 to %d, not %d", MaxPlayers, r.Players)
+	case r.Players < 1 || r.Players > maxPlayers:
+		return fmt.Errorf("players must be from 1 to %d, not %d", maxPlayers, r.Players)
 	case r.Duration < 0 || r.Ramp < 0:
 		return fmt.Errorf("duration %v and ramp %v may not be negative", r.Duration, r.Ramp)
 	case r.play.act == nil:

@@ -52,7 +52,7 @@ func TestEveryStepIsLegalAndKeepsOffGates(t *testing.T) {
 
 func TestNamesAreValid(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		b := newBot(&run{Options: Options{Seed: rapid.Uint64().Draw(t, "seed")}}, rapid.IntRange(0, MaxPlayers).Draw(t, "number"))
+		b := newBot(&run{Options: Options{Seed: rapid.Uint64().Draw(t, "seed")}}, rapid.IntRange(0, maxPlayers).Draw(t, "number"))
 		if _, err := names.Check(b.name(0)); err != nil || b.name(0) == b.name(1) {
 			t.Fatalf("%q, then %q: %v", b.name(0), b.name(1), err)
 		}

@@ -19,8 +19,8 @@ import (
 	"github.com/tickhold/tickhold/configs/tiled"
 )
 
-// MaxImageBytes bounds all the tileset images of one map.
-const MaxImageBytes = 128 << 20
+// maxImageBytes bounds all the tileset images of one map.
+const maxImageBytes = 128 << 20
 
 // imageTypes are what browsers draw. Nothing else that a tileset names is ever published.
 var imageTypes = map[string]string{
@@ -136,7 +136,7 @@ func (g *gallery) image(set *tiled.Tileset, source tiled.Image) Sprite {
 }
 
 func (g *gallery) read(path string) (Sprite, error) {
-	data, err := tiled.ReadFile(g.fsys, path, MaxImageBytes-g.bytes)
+	data, err := tiled.ReadFile(g.fsys, path, maxImageBytes-g.bytes)
 	if err != nil {
 		return Sprite{}, err
 	}

@@ -12,8 +12,8 @@ import (
 
 // Limits on what one Tiled map may hold.
 const (
-	MaxSpawnCount = 10_000 // creatures in one spawn area
-	MaxSpawns     = 65_536 // spawn areas
+	maxSpawnCount = 10_000 // creatures in one spawn area
+	maxSpawns     = 65_536 // spawn areas
 	MaxPlaces     = 4096   // starts, zones and gates, each
 )
 
@@ -28,7 +28,7 @@ type object struct {
 func (b *builder) buildPlaces() {
 	starts, zones := map[string]string{}, map[uint32]string{}
 	b.each(b.names.StartClasses, MaxPlaces, func(o object) { b.addStart(o, starts) })
-	b.each(b.names.SpawnClasses, MaxSpawns, b.addSpawn)
+	b.each(b.names.SpawnClasses, maxSpawns, b.addSpawn)
 	b.each(b.names.ZoneClasses, MaxPlaces, func(o object) { b.addZone(o, zones) })
 	b.each(b.names.GateClasses, MaxPlaces, b.addGate)
 	b.each(b.names.ReturnClasses, MaxPlaces, func(o object) {
@@ -86,7 +86,7 @@ func (b *builder) addStart(o object, seen map[string]string) {
 }
 
 func (b *builder) addSpawn(o object) {
-	count, _ := b.whole(o, b.names.CountProperty, 1, 0, MaxSpawnCount)
+	count, _ := b.whole(o, b.names.CountProperty, 1, 0, maxSpawnCount)
 	if !b.grid.FreeIn(o.area) {
 		b.fault(o.place, "the spawn area has no free cell: it is in a wall or outside the map")
 	}

@@ -11,7 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tickhold/tickhold/configs/terrain"
-	"github.com/tickhold/tickhold/configs/terrain/testmaps"
+	"github.com/tickhold/tickhold/internal/testmaps"
 )
 
 func ExampleGrid_Path() {

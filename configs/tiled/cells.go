@@ -43,8 +43,8 @@ func (r *reader) reserve(cells image.Rectangle) error {
 	if err := checkSize(cells); err != nil {
 		return err
 	}
-	if r.cells += cells.Dx() * cells.Dy(); r.cells > MaxTotalCells {
-		return fmt.Errorf("takes the map past the limit of %d cells in all layers", MaxTotalCells)
+	if r.cells += cells.Dx() * cells.Dy(); r.cells > maxTotalCells {
+		return fmt.Errorf("takes the map past the limit of %d cells in all layers", maxTotalCells)
 	}
 	return nil
 }

@@ -66,8 +66,8 @@ func (e *element) add(name string, attrs ...attr) *element {
 
 // admit counts one more element against the limits.
 func (r *reader) admit(depth int) error {
-	if depth >= MaxNesting {
-		return fmt.Errorf("nested more than %d deep", MaxNesting)
+	if depth >= maxNesting {
+		return fmt.Errorf("nested more than %d deep", maxNesting)
 	}
 	if r.elements++; r.elements > MaxElements {
 		return fmt.Errorf("more than %d elements", MaxElements)

@@ -10,8 +10,8 @@ import (
 	"reflect"
 	"testing"
 
-	"github.com/tickhold/tickhold/configs/terrain/testmaps"
 	"github.com/tickhold/tickhold/configs/tiled"
+	"github.com/tickhold/tickhold/internal/testmaps"
 )
 
 type summary struct {

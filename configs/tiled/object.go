@@ -28,8 +28,8 @@ func (r *reader) placedObject(m *Map, e *element, layer *ObjectLayer) *Object {
 	if o.tileset != nil {
 		o.inheritFromTile()
 	}
-	if max(len(o.Name), len(o.Class)) > MaxName {
-		r.fault(e, "has a name or class of more than %d bytes", MaxName)
+	if max(len(o.Name), len(o.Class)) > maxName {
+		r.fault(e, "has a name or class of more than %d bytes", maxName)
 	}
 	return o
 }
@@ -99,8 +99,8 @@ func (r *reader) points(object *element, text string) []Vec {
 			r.fault(object, "has the point %.40q, expected x,y", pair)
 			return nil
 		}
-		if points = append(points, Vec{x, y}); len(points) > MaxPoints {
-			r.fault(object, "has more than %d points", MaxPoints)
+		if points = append(points, Vec{x, y}); len(points) > maxPoints {
+			r.fault(object, "has more than %d points", maxPoints)
 			return nil
 		}
 	}

@@ -71,7 +71,7 @@ func ReadFile(fsys fs.FS, name string, limit int) ([]byte, error) {
 // parse reads a file that holds a map, tileset or template. Its first
 // character gives the format, because people name both kinds in many ways.
 func (r *reader) parse(file, kind string) (*element, error) {
-	text, err := ReadFile(r.fsys, file, MaxBytes-r.bytes)
+	text, err := ReadFile(r.fsys, file, maxBytes-r.bytes)
 	if err != nil {
 		return nil, err
 	}

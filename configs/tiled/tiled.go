@@ -14,14 +14,14 @@ import (
 const (
 	MaxSide       = 8192      // cells along one side of a map or layer
 	MaxCells      = 1 << 24   // cells in a map or layer: 4096 x 4096
-	MaxTotalCells = 1 << 26   // cells in all layers; at 4 bytes each, this bounds decompression too
+	maxTotalCells = 1 << 26   // cells in all layers; at 4 bytes each, this bounds decompression too
 	MaxCoordinate = 1 << 15   // cells from the origin, where a float32 still resolves 1/256 of a cell
-	MaxBytes      = 128 << 20 // a map file with its tilesets and templates
+	maxBytes      = 128 << 20 // a map file with its tilesets and templates
 	MaxElements   = 1 << 20   // objects, properties, tiles, chunks and the like in those files
-	MaxNesting    = 64        // XML elements or JSON objects inside one another
-	MaxPoints     = 4096      // corners of one polygon or polyline
+	maxNesting    = 64        // XML elements or JSON objects inside one another
+	maxPoints     = 4096      // corners of one polygon or polyline
 	MaxTilesets   = 4096      // in one map
-	MaxName       = 1024      // bytes in the name or class of an object
+	maxName       = 1024      // bytes in the name or class of an object
 	maxFaults     = 100       // reading stops after this many
 )
 

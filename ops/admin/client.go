@@ -56,7 +56,7 @@ func (c *Client) Do(ctx context.Context, method, path string, body io.Reader) (*
 	if c.Token != "" {
 		request.Header.Set("Authorization", "Bearer "+c.Token)
 	}
-	request.Header.Set(OperatorHeader, url.PathEscape(c.Operator))
+	request.Header.Set(operatorHeader, url.PathEscape(c.Operator))
 	if body != nil {
 		request.Header.Set("Content-Type", "application/json")
 	}

@@ -131,5 +131,5 @@ func restore(call *Call, request RestoreRequest) (Done, error) {
 	if errors.Is(realm.Explain(err), names.ErrTaken) {
 		err = Conflict("another character is called %s now: give this one a new name with --name", name.Display)
 	}
-	return Said("Restored %s to account %s.", name.Display, stone.AccountID), err
+	return said("Restored %s to account %s.", name.Display, stone.AccountID), err
 }

@@ -25,8 +25,8 @@ import (
 const (
 	// TokenFile is the main token's file in the data folder.
 	TokenFile = "admin-token"
-	// OperatorHeader carries the name of the person behind a request, percent-encoded.
-	OperatorHeader = "Tickhold-Operator"
+	// operatorHeader carries the name of the person behind a request, percent-encoded.
+	operatorHeader = "Tickhold-Operator"
 
 	namedFolder = "admin-tokens"
 	mainToken   = "main"
@@ -141,9 +141,9 @@ func (k *keyring) identify(r *http.Request) (Caller, error) {
 		}
 		caller.Token, caller.Allowed = name, named.Allowed
 	}
-	operator, err := url.PathUnescape(r.Header.Get(OperatorHeader))
+	operator, err := url.PathUnescape(r.Header.Get(operatorHeader))
 	if err != nil || !utf8.ValidString(operator) || utf8.RuneCountInString(operator) > maxOperator {
-		return Caller{}, Invalid("%s: expected at most %d characters of percent-encoded UTF-8", OperatorHeader, maxOperator)
+		return Caller{}, Invalid("%s: expected at most %d characters of percent-encoded UTF-8", operatorHeader, maxOperator)
 	}
 	caller.Operator = operator
 	return caller, nil

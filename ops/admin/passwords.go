@@ -89,7 +89,7 @@ var CreateAccount = &Command[CreateAccountRequest, PasswordSet]{
 	Run: func(call *Call, request CreateAccountRequest) (PasswordSet, error) {
 		password, made := request.choose()
 		created, err := Ask[account.Created](call, account.Create{Name: request.Name, Password: password})
-		return PasswordSet{Affected{Done: Said("Created %s (account %s).", created.Name, created.Account), AccountID: created.Account}, made}, err
+		return PasswordSet{Affected{Done: said("Created %s (account %s).", created.Name, created.Account), AccountID: created.Account}, made}, err
 	},
 }
 

@@ -78,5 +78,5 @@ func affect(call *Call, target Target, act func(id string) (sentence string, end
 		return Affected{}, err
 	}
 	sentence, ended, err := act(found.Account)
-	return Affected{Said(sentence, target.describe(found)), found.Account, ended}, err
+	return Affected{said(sentence, target.describe(found)), found.Account, ended}, err
 }

@@ -12,8 +12,8 @@ type Done struct {
 	Message string `json:"message"`
 }
 
-// Said returns a [Done].
-func Said(format string, args ...any) Done { return Done{fmt.Sprintf(format, args...)} }
+// said returns a [Done].
+func said(format string, args ...any) Done { return Done{fmt.Sprintf(format, args...)} }
 
 // Print implements [Result].
 func (d Done) Print(w io.Writer) { printLine(w, d) }

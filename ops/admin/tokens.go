@@ -138,6 +138,6 @@ var TokenRemove = &Command[TokenName, Done]{
 		if errors.Is(err, fs.ErrNotExist) {
 			err = NotFound("there is no token called %s", request.Name)
 		}
-		return Said("Removed the token %s.", request.Name), err
+		return said("Removed the token %s.", request.Name), err
 	},
 }

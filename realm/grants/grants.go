@@ -19,8 +19,8 @@ import (
 	"github.com/tickhold/tickhold/systems/inventory"
 )
 
-// Prefix starts the key of each grant's record.
-const Prefix = "grant/"
+// prefix starts the key of each grant's record.
+const prefix = "grant/"
 
 const (
 	maxID     = 128
@@ -95,7 +95,7 @@ func Install(m *realm.Module) {
 	})
 }
 
-func (g *Grant) key() save.Key { return save.Key(Prefix + g.ID) }
+func (g *Grant) key() save.Key { return save.Key(prefix + g.ID) }
 
 // check also puts the items' names in lower case.
 func (g *Grant) check() error {

@@ -17,6 +17,7 @@ import (
 	"github.com/tickhold/tickhold/realm"
 	"github.com/tickhold/tickhold/realm/groups/groupsapi"
 	"github.com/tickhold/tickhold/realm/internal/invitations"
+	"github.com/tickhold/tickhold/realm/internal/membership"
 	"github.com/tickhold/tickhold/realm/presence"
 	"github.com/tickhold/tickhold/save"
 )
@@ -75,7 +76,7 @@ type module struct {
 	groups *realm.Records[group]
 	pages  *realm.Records[page]
 
-	groupOf map[string]string // of the members of held groups
+	groupOf *membership.Index[group]
 	joining map[string]*joining
 	invites *invitations.Book // into the group of the host, by its id
 	vitals  map[string]groupsapi.MemberVitals
@@ -103,7 +104,7 @@ func Install(r *realm.Realm) {
 }
 
 func (g *module) start() {
-	g.groupOf, g.joining = map[string]string{}, map[string]*joining{}
+	g.groupOf, g.joining = membership.New(g.groups, (*group).has), map[string]*joining{}
 	g.vitals, g.leaderSeen = map[string]groupsapi.MemberVitals{}, map[string]owner.Time{}
 	for i := range g.roster.Len() {
 		g.settle(g.roster.At(i).Character)
@@ -112,7 +113,7 @@ func (g *module) start() {
 
 func (g *module) load(rec *record, _ save.Record) error {
 	for _, m := range rec.Value.Members {
-		g.groupOf[m.Character] = rec.ID
+		g.groupOf.Add(m.Character, rec)
 	}
 	return nil
 }
@@ -122,21 +123,11 @@ func (g *module) unload(rec *record) {
 		return
 	}
 	for _, m := range rec.Value.Members {
-		if g.groupOf[m.Character] == rec.ID {
-			delete(g.groupOf, m.Character)
-		}
+		g.groupOf.Unload(m.Character, rec)
 		if g.roster.Character(m.Character) != nil {
 			g.settle(m.Character)
 		}
 	}
-}
-
-// held returns the group of a character in the world, or nil.
-func (g *module) held(character string) *record {
-	if rec := g.groups.Held(g.groupOf[character]); rec != nil && rec.Value.has(character) {
-		return rec
-	}
-	return nil
 }
 
 // present returns the members who are in the world, in the order that they joined.

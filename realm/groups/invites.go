@@ -46,7 +46,7 @@ func (g *module) invite(from realm.Client, character string, unseen bool) error 
 		return presence.ErrOffline
 	case host == to:
 		return errSelf
-	case g.held(character) != nil:
+	case g.groupOf.Held(character) != nil:
 		return errTheyGrouped
 	case g.invites.Has(made):
 		return errInvited
@@ -67,7 +67,7 @@ func (g *module) invite(from realm.Client, character string, unseen bool) error 
 }
 
 func (g *module) mayInvite(character string) error {
-	switch rec := g.held(character); {
+	switch rec := g.groupOf.Held(character); {
 	case rec == nil:
 	case rec.Value.Leader != character:
 		return errNotLeader
@@ -89,7 +89,7 @@ func (g *module) answer(from realm.Client, answer groupsapi.GroupAnswer) error {
 }
 
 func (g *module) decide(from realm.Client, answer groupsapi.GroupAnswer) error {
-	host, guest, rec := g.roster.Character(answer.From), g.roster.Character(from.Character), g.held(answer.From)
+	host, guest, rec := g.roster.Character(answer.From), g.roster.Character(from.Character), g.groupOf.Held(answer.From)
 	switch {
 	case !answer.Accept:
 		if host != nil && guest != nil {
@@ -97,7 +97,7 @@ func (g *module) decide(from realm.Client, answer groupsapi.GroupAnswer) error {
 		}
 		g.Tell(from, groupsapi.GroupDone{})
 		return nil
-	case g.held(from.Character) != nil:
+	case g.groupOf.Held(from.Character) != nil:
 		return errGrouped
 	case host == nil || guest == nil || rec != nil && rec.Value.Leader != answer.From:
 		return invitations.ErrNone

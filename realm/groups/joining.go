@@ -86,7 +86,7 @@ func (g *module) admit(j *joining) {
 			}
 			for _, m := range j.newcomers {
 				g.notify(g.present(rec), m.Name+" has joined the group.")
-				g.groupOf[m.Character] = rec.ID
+				g.groupOf.Add(m.Character, rec)
 			}
 			rec.Value.Members = append(rec.Value.Members, j.newcomers...)
 			rec.Save()

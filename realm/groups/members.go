@@ -35,7 +35,7 @@ func (g *module) installMembers() {
 		})
 	})
 	chat.Carry(g.Module, chat.Group, func(m chat.Spoken) {
-		if rec := g.held(m.From.Character); rec != nil {
+		if rec := g.groupOf.Held(m.From.Character); rec != nil {
 			m.Tell(g.Module, g.present(rec))
 		} else {
 			g.Refuse(m.From, m.Request, errNoGroup)
@@ -122,7 +122,7 @@ func (g *module) disband(rec *record) {
 }
 
 func (g *module) release(rec *record, character string) {
-	delete(g.groupOf, character)
+	g.groupOf.Remove(character)
 	g.dismiss(character)
 	rec.WhenSaved(func() { g.settle(character) })
 }

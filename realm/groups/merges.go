@@ -65,7 +65,7 @@ func (g *module) merge(parties [][]string, done func(id string, err error)) erro
 			return errChanged
 		}
 		if len(party) > 1 {
-			existing = append(existing, g.held(party[0]))
+			existing = append(existing, g.groupOf.Held(party[0]))
 		}
 	}
 	id := ""
@@ -77,7 +77,7 @@ func (g *module) merge(parties [][]string, done func(id string, err error)) erro
 	}
 	var newcomers []member
 	for _, character := range everyone {
-		if g.held(character) == nil {
+		if g.groupOf.Held(character) == nil {
 			newcomers = append(newcomers, member{character, g.roster.Character(character).Name})
 		}
 	}
@@ -89,11 +89,11 @@ func (g *module) merge(parties [][]string, done func(id string, err error)) erro
 // intact says whether the characters are in the world, and are one whole group or one who has none.
 func (g *module) intact(party []string) bool {
 	for _, character := range party {
-		size, rec := 1, g.held(character)
+		size, rec := 1, g.groupOf.Held(character)
 		if rec != nil {
 			size = len(rec.Value.Members)
 		}
-		if g.roster.Character(character) == nil || size != len(party) || rec != g.held(party[0]) {
+		if g.roster.Character(character) == nil || size != len(party) || rec != g.groupOf.Held(party[0]) {
 			return false
 		}
 	}

@@ -91,23 +91,23 @@ func (g *module) eraseIfEmpty(id string) {
 
 // find gives a character's group. It gives nil only once no group in the store lists the character.
 func (g *module) find(character string, found func(*record, error)) {
-	if rec := g.held(character); rec != nil {
+	if rec := g.groupOf.Held(character); rec != nil {
 		found(rec, nil)
 		return
 	}
 	g.withSeats(pageOf(character), func(seats map[string]string, err error) {
 		if err != nil || seats[character] == "" {
-			found(g.held(character), err)
+			found(g.groupOf.Held(character), err)
 			return
 		}
 		g.groups.With(seats[character], func(rec *record, err error) {
 			switch {
 			case errors.Is(err, realm.ErrNoRecord):
-				found(g.held(character), nil)
+				found(g.groupOf.Held(character), nil)
 			case err != nil || rec.Value.has(character):
 				found(rec, err)
 			default:
-				rec.WhenSaved(func() { found(g.held(character), nil) })
+				rec.WhenSaved(func() { found(g.groupOf.Held(character), nil) })
 			}
 		})
 	})

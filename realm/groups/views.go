@@ -32,13 +32,13 @@ func (g *module) moved(was, now *presence.Location) {
 		g.settle(now.Character)
 	case now == nil:
 		delete(g.vitals, was.Character)
-		if rec := g.held(was.Character); rec != nil {
+		if rec := g.groupOf.Held(was.Character); rec != nil {
 			if g.publish(rec); len(g.present(rec)) == 0 {
 				g.markSeen(rec)
 			}
 		}
 	case was.Map != now.Map || was.Client != now.Client || was.Level != now.Level:
-		if rec := g.held(now.Character); rec != nil {
+		if rec := g.groupOf.Held(now.Character); rec != nil {
 			g.publish(rec)
 		}
 	}
@@ -96,7 +96,7 @@ func (g *module) spread(m readings) {
 	var order []*record
 	changed := map[*record][]groupsapi.MemberVitals{}
 	for _, vitals := range m.Vitals {
-		switch rec := g.held(vitals.Character); {
+		switch rec := g.groupOf.Held(vitals.Character); {
 		case g.roster.Character(vitals.Character) == nil:
 		case rec == nil:
 			// Its map has missed that it left.

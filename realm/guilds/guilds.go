@@ -16,6 +16,7 @@ import (
 	"github.com/tickhold/tickhold/realm"
 	"github.com/tickhold/tickhold/realm/guilds/guildsapi"
 	"github.com/tickhold/tickhold/realm/internal/invitations"
+	"github.com/tickhold/tickhold/realm/internal/membership"
 	"github.com/tickhold/tickhold/realm/presence"
 	"github.com/tickhold/tickhold/save"
 	"github.com/tickhold/tickhold/systems/inventory"
@@ -58,6 +59,8 @@ func (g *guild) member(character string) *member {
 	return g.memberWho(func(m *member) bool { return m.Character == character })
 }
 
+func (g *guild) has(character string) bool { return g.member(character) != nil }
+
 func (g *guild) memberWho(is func(*member) bool) *member {
 	if i := slices.IndexFunc(g.Members, is); i >= 0 {
 		return g.Members[i]
@@ -75,7 +78,7 @@ type module struct {
 	guilds    *realm.Records[guild]
 	seats     *realm.Records[seat]
 
-	guildOf map[string]string // of the members of held guilds
+	guildOf *membership.Index[guild]
 	joining map[string]*joining
 	invites *invitations.Book
 	tagging map[string]owner.TimerID // the characters whose map has not yet confirmed their tag
@@ -107,7 +110,7 @@ func Install(r *realm.Realm) {
 }
 
 func (g *module) start() {
-	g.guildOf, g.joining, g.tagging = map[string]string{}, map[string]*joining{}, map[string]owner.TimerID{}
+	g.guildOf, g.joining, g.tagging = membership.New(g.guilds, (*guild).has), map[string]*joining{}, map[string]owner.TimerID{}
 	for i := range g.roster.Len() {
 		g.retag(g.roster.At(i).Character)
 	}
@@ -115,7 +118,7 @@ func (g *module) start() {
 
 func (g *module) load(rec *record, _ save.Record) error {
 	for _, m := range rec.Value.Members {
-		g.guildOf[m.Character] = rec.ID
+		g.guildOf.Add(m.Character, rec)
 	}
 	return nil
 }
@@ -123,19 +126,9 @@ func (g *module) load(rec *record, _ save.Record) error {
 // unload has those in the world claim the guild again, as it was last saved.
 func (g *module) unload(rec *record) {
 	for _, m := range rec.Value.Members {
-		if g.guildOf[m.Character] == rec.ID && g.held(m.Character) == nil {
-			delete(g.guildOf, m.Character)
-		}
+		g.guildOf.Unload(m.Character, rec)
 		g.retag(m.Character)
 	}
-}
-
-// held returns a character's guild if the module holds it, or nil.
-func (g *module) held(character string) *record {
-	if rec := g.guilds.Held(g.guildOf[character]); rec != nil && rec.Value.member(character) != nil {
-		return rec
-	}
-	return nil
 }
 
 // online returns the members who are in the world.

@@ -38,7 +38,7 @@ func (g *module) installInvites() {
 }
 
 func (g *module) guildless(character string) error {
-	if g.held(character) != nil {
+	if g.guildOf.Held(character) != nil {
 		return errTheyInGuild
 	}
 	return nil
@@ -100,7 +100,7 @@ func (g *module) admit(j *joining, newcomer *member, invitation *invitations.Inv
 		}
 		newcomer.Rank = len(rec.Value.Ranks) - 1
 		rec.Value.Members, rec.Value.online = append(rec.Value.Members, newcomer), nil
-		g.guildOf[newcomer.Character] = rec.ID
+		g.guildOf.Add(newcomer.Character, rec)
 		g.announce(rec, newcomer.Name+" has joined the guild.")
 		rec.Save()
 		rec.WhenSaved(func() {

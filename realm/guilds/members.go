@@ -108,7 +108,7 @@ func byRank(a, b *member) int { return a.Rank - b.Rank }
 func (g *module) unlist(rec *record, gone *member) {
 	rec.Value.Members = slices.DeleteFunc(rec.Value.Members, func(m *member) bool { return m == gone })
 	rec.Value.online = nil
-	delete(g.guildOf, gone.Character)
+	g.guildOf.Remove(gone.Character)
 	rec.WhenSaved(func() { g.retag(gone.Character) })
 }
 

@@ -64,7 +64,7 @@ func (g *module) installSeats() {
 
 // find gives a character's guild, or nil. It only reads the seat, because it runs at every login.
 func (g *module) find(character string, found func(*record, error)) {
-	if rec := g.held(character); rec != nil {
+	if rec := g.guildOf.Held(character); rec != nil {
 		found(rec, nil)
 		return
 	}
@@ -77,7 +77,7 @@ func (g *module) find(character string, found func(*record, error)) {
 			found(nil, err)
 			return
 		}
-		g.ifAny(s.Guild, func(_ *record, err error) { found(g.held(character), err) })
+		g.ifAny(s.Guild, func(_ *record, err error) { found(g.guildOf.Held(character), err) })
 	})
 }
 

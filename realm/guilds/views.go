@@ -8,7 +8,7 @@ import (
 	"github.com/tickhold/tickhold/realm"
 	"github.com/tickhold/tickhold/realm/chat"
 	"github.com/tickhold/tickhold/realm/guilds/guildsapi"
-	"github.com/tickhold/tickhold/realm/paging"
+	"github.com/tickhold/tickhold/realm/internal/paging"
 	"github.com/tickhold/tickhold/realm/presence"
 	"github.com/tickhold/tickhold/systems/inventory/inventoryapi"
 )
@@ -64,7 +64,7 @@ func (g *module) moved(was, now *presence.Location) {
 		return
 	}
 	character := cmp.Or(now, was).Character
-	rec := g.held(character)
+	rec := g.guildOf.Held(character)
 	if rec != nil {
 		rec.Value.online = nil
 	}
