@@ -11,7 +11,7 @@ import (
 // else, from [wire.Hello] on, is the caller's to send. It is not safe for concurrent use.
 type State struct {
 	Welcome wire.Welcome
-	Schema  wire.Schema
+	Schema  wire.Schema      // shared between clients, so only read it
 	Login   wire.LoggedIn    // zero before login
 	World   *wire.EnterWorld // nil in the lobby and between nodes
 	View    wire.View
@@ -148,7 +148,7 @@ func (s *State) note(frame wire.Frame) (err error) {
 	case opOf[wire.Welcome]():
 		s.Welcome, err = decode[wire.Welcome](frame.Body)
 	case opOf[wire.Schema]():
-		s.Schema, err = decode[wire.Schema](frame.Body)
+		s.Schema, err = decodeSchema(frame.Body)
 		s.View.Parts = s.Schema.Parts
 	case opOf[wire.LoggedIn]():
 		if s.Login, err = decode[wire.LoggedIn](frame.Body); !s.Login.InWorld {

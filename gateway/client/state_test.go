@@ -87,3 +87,21 @@ func TestSelfOnlyAgreesWithTheWholeView(t *testing.T) {
 		_ = self.Receive(wire.AppendFrame(nil, wire.OpSnapshot, value.Draw(t, "noise"))) // it must not panic
 	})
 }
+
+func TestEachClientHasTheSchemaOfItsOwnRealm(t *testing.T) {
+	partOf := func(name string) *wire.PartInfo {
+		s, stream := client.NewState(nil), frames(wire.Schema{Parts: []wire.PartInfo{{Name: name}}})
+		if err := s.Receive(stream); err != nil {
+			t.Fatal(err)
+		}
+		clear(stream)
+		return &s.Schema.Parts[0]
+	}
+	first, second, other := partOf("Mana"), partOf("Mana"), partOf("Rage")
+	if first != second {
+		t.Error("two clients of one realm each keep a schema")
+	}
+	if first.Name != "Mana" || other.Name != "Rage" {
+		t.Errorf("the parts are %q and %q", first.Name, other.Name)
+	}
+}
