@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"net"
-	"slices"
 	"sync"
 	"testing"
 	"time"
@@ -63,9 +62,7 @@ func BenchmarkBesideUnrulyClients(b *testing.B) {
 					trips = append(trips, time.Since(start))
 				}
 			}
-			slices.Sort(trips)
-			b.ReportMetric(float64(trips[len(trips)/2]), "ns/op")
-			b.ReportMetric(float64(trips[len(trips)*99/100]), "p99-ns")
+			reportSpread(b, trips)
 		})
 	}
 }
