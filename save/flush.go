@@ -101,7 +101,9 @@ func (q *Queue) confirm(w *write, result Result, told map[Key]bool) {
 	q.counters.Commits++
 	h.version = w.commit.Version
 	for _, id := range w.commit.Consume {
-		delete(h.handedOver, id)
+		if delete(h.handedOver, id); id == h.lastFetched {
+			h.lastFetched = "" // an operator may resend it, and a page that began after it would skip it
+		}
 	}
 	if c := w.claim; c != nil && !c.ended {
 		q.endClaim(c, h, nil)

@@ -32,6 +32,23 @@ func TestParcelReachesItsHolderAtOnceAndOnlyOnce(t *testing.T) {
 	}
 }
 
+func TestAParcelThatIsResentReachesTheHolderThatHadItBefore(t *testing.T) {
+	r := newRig(t)
+	q := r.node("a")
+	from, to := r.create(q, "from").handle, r.create(q, "to")
+	from.Send(save.Parcel{To: "to", Kind: "gift"})
+	from.Save(nil)
+	r.settle()
+	first := to.notices[0]
+	to.handle.Consume(first.Parcels[0].ID)
+	to.handle.Save(nil)
+	r.settle()
+	from.Resend(first.Parcels[0])
+	from.Save(nil)
+	r.settle()
+	same(t, to.notices, []save.Notice{first, first})
+}
+
 func TestParcelsAtRestAreAnnouncedAndComeWithTheClaim(t *testing.T) {
 	r := newRig(t)
 	q := r.node("a")
