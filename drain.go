@@ -79,7 +79,7 @@ func (n *Node) Drain(ctx context.Context, force bool, progress func(core.DrainSt
 		return state, errors.New("the node is already draining")
 	}
 	if state, err = n.askDrain(core.Drain{}); err == nil && !force {
-		err = checkRoom(state)
+		err = n.checkDrain(state)
 	}
 	if err != nil {
 		n.drainer.running.Unlock()
@@ -97,9 +97,11 @@ func (n *Node) Drain(ctx context.Context, force bool, progress func(core.DrainSt
 	return state, nil
 }
 
-func checkRoom(state core.DrainState) error {
+func (n *Node) checkDrain(state core.DrainState) error {
 	const advice = "; a forced drain saves and disconnects those who cannot be moved"
 	switch {
+	case n.saves.Away():
+		return errors.New("the store is away, so nobody can be saved or moved, and the other nodes cannot be heard")
 	case state.Servers == 0:
 		return errors.New("no other node takes players, so the realm would be down" + advice)
 	case state.Room < state.Players:

@@ -117,6 +117,19 @@ func TestALoneNodeDrainsOnlyByForce(t *testing.T) {
 	<-node.Drained()
 }
 
+func TestADrainIsRefusedWhileTheStoreIsAway(t *testing.T) {
+	t.Parallel()
+	redis := redistest.Start(t)
+	config := fmt.Sprintf("store.redis = %q", redis.URL())
+	east := livetest.StartServers(t, config, []string{"east"})
+	livetest.StartServers(t, config, []string{"west"})
+	redis.Stop()
+	defer redis.Restart()
+	api := admintest.Client(t, east)
+	admintest.Refused(t, api, admin.Kick, admin.KickRequest{Target: admin.Target{Character: "Ada"}}, http.StatusServiceUnavailable, "storage")
+	admintest.Refused(t, api, admin.Drain, admin.DrainRequest{}, http.StatusConflict, "store is away")
+}
+
 func TestTwoNodesThatDrainAtOnceLeaveTheRealmUp(t *testing.T) {
 	east, west := eastAndWest(t, "")
 	players := []*client.Client{livetest.Join(t, east.Addr(), "Ada"), livetest.Join(t, west.Addr(), "Bob")}
