@@ -4,6 +4,9 @@ package bench
 
 import (
 	"fmt"
+	"io"
+	"net/http"
+	"strings"
 	"sync/atomic"
 	"syscall"
 	"testing"
@@ -19,28 +22,22 @@ import (
 const (
 	mapsWindow   = 3 * time.Second
 	latenessStep = 100 * time.Microsecond
+	sampleEvery  = 10
 	roomSide     = 30 // so that the player has all the creatures near it
 )
 
-// punctuality is a rule that notes how late each tick began, and the ticks that were skipped.
+// punctuality is a rule that counts ticks, and notes how late each began. It samples the maps, so as to add little to their work.
 type punctuality struct {
 	watching atomic.Bool
 	late     [tick / latenessStep]atomic.Int64
-	skipped  atomic.Int64
 }
 
 func (p *punctuality) install(r *ecs.Rules) {
-	last := ecs.NewState[int64](r, nil)
 	r.System(ecs.System{Name: "punctuality", Phase: ecs.Drain, Run: func(m *ecs.Map) {
-		deadline, previous := int64(m.Now()), last.Of(m)
-		if p.watching.Load() {
-			late := time.Duration(time.Now().UnixNano()-deadline) / latenessStep
-			p.late[min(max(int(late), 0), len(p.late)-1)].Add(1)
-			if missed := (deadline-*previous)/int64(tick) - 1; missed > 0 {
-				p.skipped.Add(missed)
-			}
+		if m.ID%sampleEvery == 0 && p.watching.Load() {
+			late := time.Since(time.Unix(0, int64(m.Now()))) / latenessStep
+			p.late[min(max(int(late), 0), len(p.late)-1)].Add(sampleEvery)
 		}
-		*previous = deadline
 	}})
 }
 
@@ -52,6 +49,18 @@ func (p *punctuality) p99() (late time.Duration, ticks int64) {
 		seen, late = seen+p.late[i].Load(), time.Duration(i+1)*latenessStep
 	}
 	return late, ticks
+}
+
+func (n *liveNode) skippedTicks() (count float64) {
+	response, err := http.Get("http://" + n.OpsAddr() + "/metrics")
+	must(n.b, err)
+	defer response.Body.Close()
+	page, err := io.ReadAll(response.Body)
+	must(n.b, err)
+	_, figure, _ := strings.Cut(string(page), `tickhold_ticks_skipped_total{world="vale"} `)
+	_, err = fmt.Sscan(figure, &count)
+	must(n.b, err)
+	return count
 }
 
 func processTime(b *testing.B) time.Duration {
@@ -89,6 +98,7 @@ func BenchmarkMaps(b *testing.B) {
 			heap := liveHeap() - before
 			n.walk(time.Second)
 
+			skipped := n.skippedTicks()
 			watch.watching.Store(true)
 			cpu := processTime(b)
 			for b.Loop() {
@@ -100,7 +110,7 @@ func BenchmarkMaps(b *testing.B) {
 			b.ReportMetric(float64(cpu)/float64(ticks), "ns/op")
 			b.ReportMetric(cpu.Seconds()/b.Elapsed().Seconds(), "cores")
 			b.ReportMetric(late.Seconds()*1000, "p99-late-ms")
-			b.ReportMetric(float64(watch.skipped.Load()), "skipped")
+			b.ReportMetric(n.skippedTicks()-skipped, "skipped")
 			b.ReportMetric(heap/float64(count)/1000, "KB/map")
 		})
 	}

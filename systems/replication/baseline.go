@@ -14,7 +14,6 @@ type slot struct {
 	scanned  uint32 // the last flush in which the entity had a position
 	mark     uint32 // scratch for choosing one view
 	watchers int32
-	touched  bool // a rule has had some component of it in hand
 	renewed  bool // the index has a new entity, which no flush has met
 	guarded  bool // a filter may hide it
 	recheck  bool // it has jumped or is guarded, so its viewers must look again
@@ -23,10 +22,11 @@ type slot struct {
 // baseline is what all of an entity's viewers know of it. It is kept up only while there are any.
 type baseline struct {
 	pose               wire.Pose
-	has                uint64 // components, by column
-	from, to           uint32 // its update in updates, if its brief is irregular
-	firstSignal        int32  // 1 + an index in the map's signals
-	enterTurn          uint32 // the turn whose enters[enterFrom:enterTo] is its record
+	has                uint64      // components, by column
+	touched            ecs.Touched // since the flush before
+	from, to           uint32      // its update in updates, if its brief is irregular
+	firstSignal        int32       // 1 + an index in the map's signals
+	enterTurn          uint32      // the turn whose enters[enterFrom:enterTo] is its record
 	enterFrom, enterTo uint32
 	serial             uint64 // orders the entity's coming against a viewer's last snapshot
 }
@@ -67,7 +67,7 @@ func (r *replicator) scanOne(e ecs.Entity, position *positions.Position) {
 	dx, dy := position.X-s.at.X, position.Y-s.at.Y
 	jumped, guarded, renewed := dx*dx+dy*dy > jump*jump || s.scanned+1 < r.flushes, s.guarded, s.renewed
 	touched := r.m.TakeTouched(e)
-	if s.touched = touched != 0; s.touched {
+	if touched != 0 {
 		guarded = r.m.MayBeHidden(e)
 	}
 	if jumped || s.guarded && !guarded {
@@ -82,7 +82,7 @@ func (r *replicator) scanOne(e ecs.Entity, position *positions.Position) {
 	}
 	b := &r.baselines[id]
 	r.parts.Reset()
-	if s.touched {
+	if b.touched = touched; touched != 0 {
 		r.public.compare(r, e, touched, r.row(id), &b.has, &r.parts)
 	}
 	if b.firstSignal != 0 {

@@ -91,9 +91,11 @@ func (r *replicator) send(v *viewer, choose bool) {
 		r.addEnters(v)
 	}
 	id := v.entity.ID()
-	if v.fresh || r.slots[id].touched {
-		r.private.compare(r, v.entity, ecs.AllTouched, v.private, &v.has, &r.writer.Own)
+	touched := r.baselines[id].touched
+	if v.fresh {
+		touched = ecs.AllTouched
 	}
+	r.private.compare(r, v.entity, touched, v.private, &v.has, &r.writer.Own)
 	if len(r.signalled) > 0 {
 		r.addSignals(id, true, &r.writer.Own)
 	}
