@@ -21,7 +21,7 @@ const (
 // node allocates so little that the collector would otherwise keep the burst's garbage for minutes.
 type Trimmer struct {
 	allocated uint64
-	gaps uint64 // between live objects after the last trim, which cannot be given back
+	gaps      uint64 // between live objects after the last trim, which cannot be given back
 }
 
 // Step implements [owner.Owner].

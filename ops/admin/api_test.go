@@ -141,7 +141,7 @@ func TestChangesAreLoggedWithWhoMadeThemAndNoSecret(t *testing.T) {
 	admintest.Must(t, &staff, admin.Who, admin.WhoRequest{})
 	admintest.Must(t, &pay, admin.Grant, admin.GrantRequest{Target: ada, ID: "order-1", Currency: 5})
 	admintest.Refused(t, &pay, admin.Kick, admin.KickRequest{Target: ada}, 403, "kick")
-	if profile, _ := send(t, "GET", node.OpsURL()+"/debug/pprof/heap", "", "Authorization", "Bearer "+pay.Token); profile.StatusCode != 403 {
+	if profile, _ := send(t, "GET", node.OpsURL()+"/debug/pprof/heap", "", "Authorization", "Bearer "+pay.Token); profile.StatusCode != http.StatusForbidden {
 		t.Errorf("a token for grants got a profile: %s", profile.Status)
 	}
 	admintest.Must(t, main, admin.TokenRemove, admin.TokenName{Name: "pay"})
