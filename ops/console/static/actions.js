@@ -50,7 +50,7 @@ export const nodeActions = (node) => actionButtons([
 ]);
 
 /** @param {import('./types.js').MapRow} map */
-export const mapActions = ({ id, world, server, label, state }) => actionButtons([state !== 'closing' && {
+export const mapActions = ({ id, world, server, label }) => actionButtons([{
   command: 'close-maps', label: 'Close map', destructive: true, title: `Close this map of ${label}?`,
   text: 'Its players are moved to another map, and what lies on this one is lost.',
   request: { id, world, server }, done: () => 'The map is closing.',
