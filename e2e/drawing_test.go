@@ -1,16 +1,11 @@
 package e2e
 
 import (
-	"fmt"
 	"slices"
 	"testing"
 
-	"github.com/tickhold/tickhold"
-	"github.com/tickhold/tickhold/configs/terrain"
-	"github.com/tickhold/tickhold/ecs"
 	"github.com/tickhold/tickhold/internal/browsertest"
 	"github.com/tickhold/tickhold/internal/livetest"
-	"github.com/tickhold/tickhold/systems/creatures"
 )
 
 // drawCell draws a map of one cell, whose tiles are 2 by 2 pixels, at some
@@ -89,32 +84,5 @@ func TestEveryVisualAndCreatureHasALookOfItsOwn(t *testing.T) {
 	})`)
 	if len(alike) > 0 {
 		t.Errorf("these are drawn alike: %q", alike)
-	}
-}
-
-// BenchmarkFrames counts the frames that Chromium draws, with no GPU, among wandering creatures that are all on screen.
-func BenchmarkFrames(b *testing.B) {
-	for _, count := range []int{0, 1000} {
-		b.Run(fmt.Sprintf("crowd=%d", count), func(b *testing.B) {
-			crowd := tickhold.Feature{Name: "crowd", Map: func(r *ecs.Rules) {
-				seam := ecs.Find[creatures.Creatures](r)
-				r.OnOpen("crowd", func(m *ecs.Map) {
-					at, _ := m.World.Layout.Start("emberstead")
-					area := terrain.Rect{Min: terrain.Point{X: at.X - 13, Y: at.Y - 7}, Max: terrain.Point{X: at.X + 13, Y: at.Y + 7}}
-					kinds := []string{"hare", "fawn", "boar", "wolf", "crab", "wisp", "skeleton"}
-					for i := range count {
-						seam.Spawn(m, seam.Find(kinds[i%len(kinds)]), area)
-					}
-				})
-			}}
-			tab := browsertest.Start(b).Join(livetest.Start(b, "[maps]\nmax_visible = 2000", crowd).Addr(), "Ada")
-			tab.Wait("tickhold.game.visible.length > %s", count)
-			const frames = 60
-			for b.Loop() {
-				browsertest.Eval[bool](tab, "(async (n) => { while (n--) await new Promise(requestAnimationFrame); return true; })(%s)", frames)
-			}
-			b.ReportMetric(float64(b.N*frames)/b.Elapsed().Seconds(), "frames/s")
-			tab.Screenshot(fmt.Sprint("crowd-", count))
-		})
 	}
 }

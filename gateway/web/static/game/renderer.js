@@ -1,7 +1,14 @@
+import { newCanvas } from '../art/canvas.js';
 import { drawSprite, walkFrame } from '../art/sprites.js';
 import { ART_PIXELS } from './camera.js';
 
 const MARGIN_UNITS = 4;
+// From this many actors on, filling their pixels is most of a frame's cost.
+const CROWD = 250;
+// New looks are painted for this long in a frame, so that a crowd comes into view over a few frames and holds none up.
+const PAINTING_MS = 4;
+
+const crowdLayer = newCanvas(1, 1);
 
 /**
  * Draws one frame of the world.
@@ -27,18 +34,43 @@ export function render(context, game, scene, time) {
   drawMarks(context, game, scene, time);
   callHook('drawUnder');
   context.imageSmoothingEnabled = false;
-  for (const actor of game.visible) {
+  if (game.visible.length < CROWD) drawActors(context, game.visible, ratio, pixel, time);
+  else drawCrowd(context, game, time);
+  context.imageSmoothingEnabled = scene.tiles.hasArt && scene.tileWidth > unit;
+  scene.tiles.draw(context, camera, true, time);
+  callHook('drawOver');
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context @param {import('./actor.js').Actor[]} actors
+ * @param {number} ratio the context's pixels to a CSS pixel @param {number} pixel and to a pixel of art @param {number} time
+ */
+function drawActors(context, actors, ratio, pixel, time) {
+  let opacity = 1;
+  for (const actor of actors) {
     const { screen, sprite } = actor;
     if (!sprite) continue;
     const frame = actor.moving || sprite.restless ? walkFrame(time + actor.entity.id * 97) : 0;
-    context.globalAlpha = actor.opacity;
+    if (actor.opacity !== opacity) context.globalAlpha = opacity = actor.opacity;
     if (actor.fallen) drawFallen(context, sprite, actor.facing, screen.x * ratio, screen.y * ratio, pixel);
     else drawSprite(context, sprite, actor.facing, frame, screen.x * ratio, screen.y * ratio, pixel);
   }
   context.globalAlpha = 1;
-  context.imageSmoothingEnabled = scene.tiles.hasArt && scene.tileWidth > unit;
-  scene.tiles.draw(context, camera, true, time);
-  callHook('drawOver');
+}
+
+/**
+ * Draws the actors at the art's own size and enlarges them all at once. They then move by whole pixels of art.
+ * @param {CanvasRenderingContext2D} context @param {import('./game.js').Game} game @param {number} time
+ */
+function drawCrowd(context, { camera: { canvas, unit, ratio }, visible }, time) {
+  const pixel = unit / ART_PIXELS;
+  const [width, height] = [Math.ceil(canvas.width / pixel), Math.ceil(canvas.height / pixel)];
+  const layer = crowdLayer.canvas;
+  if (layer.width !== width || layer.height !== height) Object.assign(layer, { width, height });
+  crowdLayer.imageSmoothingEnabled = false;
+  crowdLayer.clearRect(0, 0, width, height);
+  drawActors(crowdLayer, visible, ratio / pixel, 1, time);
+  context.drawImage(layer, 0, 0, width * pixel, height * pixel);
 }
 
 /**
@@ -59,13 +91,19 @@ function drawFallen(context, sprite, facing, x, y, pixel) {
 function findVisible({ camera, actors, visible, sprites }) {
   const { left, top, unit, ratio, canvas } = camera;
   const margin = MARGIN_UNITS * unit;
+  let paintUntil = 0;
   visible.length = 0;
   for (const actor of actors.values()) {
     const x = Math.round(actor.x * unit - left);
     // Feet stand a little below the centre of a body.
     const y = Math.round((actor.y + 0.25) * unit - top);
     if (x < -margin || y < -unit || x > canvas.width + margin || y > canvas.height + margin) continue;
-    const sprite = (actor.sprite ??= sprites.of(actor.appearance));
+    if (!actor.sprite) {
+      if (paintUntil && performance.now() > paintUntil) continue;
+      paintUntil ||= performance.now() + PAINTING_MS;
+      actor.sprite = sprites.of(actor.appearance);
+    }
+    const { sprite } = actor;
     const scale = (sprite.scale * unit) / ART_PIXELS / ratio;
     actor.screen.x = x / ratio;
     actor.screen.y = y / ratio;
