@@ -65,16 +65,22 @@ func Handler(find func(name string) *gateway.Assets, overlay Overlay) http.Handl
 	for name, data := range overlay {
 		files["/"+name] = newFile(name, data)
 	}
-	files["/"] = files["/index.html"]
-	return site{files, find}
+	edition := sync.OnceValue(func() string { return editionOf(files) })
+	index := newLazyFile("index.html", func() []byte { return linkTo(edition(), files["/index.html"].plain().data) })
+	return site{files, index, edition, find}
 }
 
 type site struct {
-	files map[string]*file // by the path of their URL
-	find  func(name string) *gateway.Assets
+	files   map[string]*file // by the path of their URL
+	index   *file
+	edition func() string
+	find    func(name string) *gateway.Assets
 }
 
 func (s site) file(path string) *file {
+	if path == "/" {
+		return s.index
+	}
 	name, isAsset := strings.CutPrefix(path, "/assets/")
 	if !isAsset {
 		return s.files[path]
@@ -133,7 +139,8 @@ func (s site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	header.Set("Content-Security-Policy", policy)
 	header.Set("X-Content-Type-Options", "nosniff")
 	header.Set("Referrer-Policy", "no-referrer")
-	f := s.file(r.URL.Path)
+	edition, name := cutEdition(r.URL.Path)
+	f := s.file(name)
 	if f == nil {
 		http.NotFound(w, r)
 		return
@@ -152,6 +159,10 @@ func (s site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	header.Set("Content-Type", f.contentType)
 	header.Set("Cache-Control", "no-cache")
+	// Another edition's page, from another node in an upgrade, gets this one's files but must not keep them.
+	if edition != "" && f == s.files[name] && edition == s.edition() {
+		header.Set("Cache-Control", "max-age=31536000, immutable")
+	}
 	header.Set("Vary", "Accept-Encoding")
 	header.Set("ETag", body.etag)
 	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(body.data))

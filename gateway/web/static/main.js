@@ -1,5 +1,4 @@
 import { Game } from './game/game.js';
-import { features } from './hud/features.js';
 import { Connection } from './protocol/connection.js';
 import { Flow } from './screens/flow.js';
 import { el } from './ui/dom.js';
@@ -10,13 +9,17 @@ const canvas = el('canvas');
 const game = new Game(connection, canvas);
 const hud = new Hud(game);
 const world = el('div', { id: 'world', hidden: true }, canvas, hud.element);
-const flow = new Flow(game, world);
+const flow = new Flow(game, world, loadFeatures);
 document.body.prepend(world, flow.element);
 
 // For the browser's console, and for tests.
 Object.assign(globalThis, { tickhold: { connection, game, hud } });
 
-for (const feature of await Promise.all(features)) feature.default(hud);
-// Apart from the others, so that a fault in a game's script leaves the client playable.
-await import('./extension.js').then((extension) => extension.default(hud)).catch(reportError);
+async function loadFeatures() {
+  const { features } = await import('./hud/features.js');
+  for (const feature of await Promise.all(features)) feature.default(hud);
+  // Apart from the others, so that a fault in a game's script leaves the client playable.
+  await import('./extension.js').then((extension) => extension.default(hud)).catch(reportError);
+}
+
 await flow.start();

@@ -26,6 +26,9 @@ export class Flow {
   #game;
   #connection;
   #world;
+  #loadFeatures;
+  /** Whether the features could be loaded. @type {Promise<boolean> | undefined} */
+  #loaded;
   /** @type {import('./guests.js').Guest | undefined} */
   #guest;
   /** The guest that this tab last played. @type {number | undefined} */
@@ -42,12 +45,16 @@ export class Flow {
   /** @type {ReturnType<typeof queueScreen> | undefined} */
   #queue;
 
-  /** @param {import('../game/game.js').Game} game @param {HTMLElement} world what shows in place of the screens */
-  constructor(game, world) {
+  /**
+   * @param {import('../game/game.js').Game} game @param {HTMLElement} world what shows in place of the screens
+   * @param {() => Promise<void>} loadFeatures runs once, behind the title. A login waits for it, so no feature misses a message
+   */
+  constructor(game, world, loadFeatures) {
     const { connection } = game;
     this.#game = game;
     this.#connection = connection;
     this.#world = world;
+    this.#loadFeatures = loadFeatures;
     connection.on('refused', ({ reason }) => toast(reason, 'bad'));
     connection.on('Moved', ({ reason }) => toast(reason));
     connection.on('ended', (why) => this.#ended(why));
@@ -135,9 +142,14 @@ export class Flow {
       const guests = await freeGuests().catch(() => []);
       guests.sort((a, b) => Number(b.slot === this.#lastSlot) - Number(a.slot === this.#lastSlot));
       this.#show(titleScreen({ welcome, guests, playAsGuest: (slot) => this.#playAsGuest(slot), logIn: (name, values) => this.#logIn(name, values) }), notice);
+      void this.#features();
     } catch (error) {
       this.#wait('Reload the page to try again.', reasonOf(error));
     }
+  }
+
+  #features() {
+    return (this.#loaded ??= this.#loadFeatures().then(() => true, (error) => (reportError(error), false)));
   }
 
   /** @param {string} token */
@@ -172,6 +184,8 @@ export class Flow {
   /** @param {string} name @param {object} message @returns {Promise<import('../protocol/messages.js').LoggedIn>} */
   async #openOnce(name, message) {
     const connection = this.#connection;
+    // A browser remembers a module that failed to load, so trying again on this page cannot help.
+    if (!(await this.#features())) throw new Error('The game could not be loaded. Reload the page to try again.');
     document.title = (await connection.open()).realm;
     // Fetched at each login, because a restart can change the content. Another node gives it only after the
     // login, which is too late for a resume; but that follows a reload, so the page's own node is there.
