@@ -88,7 +88,7 @@ function drawFallen(context, sprite, facing, x, y, pixel) {
 }
 
 /** Lists the actors on screen from back to front, and notes where each is. @param {import('./game.js').Game} game */
-function findVisible({ camera, actors, visible, sprites }) {
+function findVisible({ camera, actors, visible, sprites, me }) {
   const { left, top, unit, ratio, canvas } = camera;
   const margin = MARGIN_UNITS * unit;
   let paintUntil = 0;
@@ -111,7 +111,8 @@ function findVisible({ camera, actors, visible, sprites }) {
     actor.screen.width = ART_PIXELS * scale;
     visible.push(actor);
   }
-  visible.sort((a, b) => a.y - b.y || a.entity.id - b.entity.id);
+  // New characters all start on one spot, where each should see its own.
+  visible.sort((a, b) => a.y - b.y || Number(a === me) - Number(b === me) || a.entity.id - b.entity.id);
 }
 
 /**
