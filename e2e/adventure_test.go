@@ -243,6 +243,9 @@ func TestNoPartOfTheHUDCoversAnother(t *testing.T) {
 		if len(clashes) > 0 {
 			t.Errorf("on a %s these overlap: %q", screen.name, clashes)
 		}
+		if browsertest.Eval[bool](a.Tab, "((bar) => bar.scrollWidth > bar.clientWidth)(document.querySelector('.toolbar'))") {
+			t.Errorf("on a %s some of the toolbar is out of sight", screen.name)
+		}
 	}
 	a.Tap(a.Find("#open-quests"))
 	a.WaitText("#window-quests", "Thieves in the Turnips")

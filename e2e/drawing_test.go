@@ -86,3 +86,19 @@ func TestEveryVisualAndCreatureHasALookOfItsOwn(t *testing.T) {
 		t.Errorf("these are drawn alike: %q", alike)
 	}
 }
+
+func TestACrowdIsDrawnWhereItStands(t *testing.T) {
+	const count = 300
+	tab := browsertest.Start(t).Join(livetest.Start(t, "[maps]\nmax_visible = 2000", crowd(count, 26, 14)).Addr(), "Ada")
+	tab.Wait("tickhold.game.visible.length > %s", count)
+	// The player is made a block of a colour that the art does not have, and the others blank.
+	tab.Wait(`(({sprite: {sheet}}) => {
+		Object.assign(sheet.getContext('2d'), {fillStyle: '#f0f'}).fillRect(0, 0, sheet.width, sheet.height);
+		for (const actor of tickhold.game.actors.values()) if (actor !== tickhold.game.me) actor.sprite = {...actor.sprite, sheet: new OffscreenCanvas(1, 1)};
+		return true;
+	})(tickhold.game.me)`)
+	tab.Wait(`(({camera, me: {screen}}) => {
+		const marked = (across) => camera.canvas.getContext('2d').getImageData(screen.x + across * screen.width, screen.y - 8, 1, 1).data.join() === '255,0,255,255';
+		return [-1, -0.6, 0.6, 1].map(marked).join() === 'false,true,true,false';
+	})(tickhold.game)`)
+}

@@ -162,7 +162,7 @@ export default function chat(hud) {
   });
   game.on('leave', () => {
     [target, joined, history, lastWhisperer, mutedUntil, input.value] = [{ channel: 'say' }, [], [], '', 0, ''];
-    log.element.replaceChildren();
+    log.clear();
     listChannels();
     close();
   });

@@ -24,9 +24,9 @@ export default function nameTags({ game }) {
       const name = nameOf(catalog, actor.appearance) + (level ? ` · ${level}` : '');
       const faction = factionOf(catalog, actor.appearance);
       const tint = faction ? `#${mix(colorOf(faction.color), 0xffffff, 0.5).toString(16)}` : '#e8e2b8';
-      if (!name || !drawLabel(context, name, actor === me ? '#ffffff' : tint, actor.screen.x, actor.screen.top, taken)) continue;
+      if (!name || !drawLabel(context, name, actor === me ? '#ffffff' : tint, actor.screen.x, actor.screen.top, { taken })) continue;
       const guild = actor.entity.components.GuildTag?.name;
-      if (guild) drawLabel(context, `‹${guild}›`, '#8fe388', actor.screen.x, actor.screen.y + GUILD_BELOW, taken);
+      if (guild) drawLabel(context, `‹${guild}›`, '#8fe388', actor.screen.x, actor.screen.y + GUILD_BELOW, { taken });
     }
   });
 }

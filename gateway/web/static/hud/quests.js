@@ -1,6 +1,7 @@
 import { labelOf } from '../art/catalog.js';
 import { confirm } from '../ui/confirm.js';
 import { button, el, fill, useStyle } from '../ui/dom.js';
+import { drawLabel } from '../ui/labels.js';
 import { Journal } from './quests/journal.js';
 import { addDialoguePart, refreshDialogue } from './talk.js';
 
@@ -70,17 +71,12 @@ export default function quests(hud) {
     refreshDialogue();
   });
   game.on('drawOver', (context, time) => {
-    Object.assign(context, { font: '900 28px system-ui, sans-serif', textAlign: 'center', lineWidth: 5, lineJoin: 'round', strokeStyle: '#1b1526' });
     for (const { entity, screen } of game.visible) {
       const [first] = journal.businessOf(entity);
       if (!first) continue;
       const [mark, color] = MARKERS[first.standing];
-      const y = screen.top - 22 + (color === GOLD ? 2 * Math.sin(time / 220) : 0);
-      context.fillStyle = color;
-      context.strokeText(mark, screen.x, y);
-      context.fillText(mark, screen.x, y);
+      drawLabel(context, mark, color, screen.x, screen.top - 13 + (color === GOLD ? 2 * Math.sin(time / 220) : 0), { size: 28 });
     }
-    context.textAlign = 'start';
   });
 }
 

@@ -1,4 +1,5 @@
 import { button, el, fill, useStyle } from '../ui/dom.js';
+import { throttled } from '../ui/throttle.js';
 import { addCommand, addPlayerAction } from './player-menu.js';
 import { contactPages } from './social/contacts.js';
 import { whoPage } from './social/who.js';
@@ -6,6 +7,9 @@ import { whoPage } from './social/who.js';
 await useStyle(import.meta.url);
 
 /** @typedef {import('../protocol/messages.js').Contact} Contact */
+
+// Each friend's every new zone or level changes the list.
+const REDRAW_MS = 250;
 
 /** The window of friends, ignored players and who is in the world. @param {import('../ui/hud.js').Hud} hud */
 export default function social(hud) {
@@ -23,7 +27,11 @@ export default function social(hud) {
   const who = whoPage(hud);
   const pages = { Friends: lists.friends, Ignored: lists.ignored, Who: who.element };
   const tabs = Object.entries(pages).map(([label, page]) => button(label, () => turnTo(page), { id: `social-${label.toLowerCase()}` }));
-  const window = hud.window({ id: 'social', title: 'Social', key: 'o', onOpen: () => turnTo(lists.friends) });
+  const window = hud.window({ id: 'social', title: 'Social', key: 'o', onOpen() {
+    lists.draw(contacts ?? []);
+    turnTo(lists.friends);
+  } });
+  const redraw = throttled(REDRAW_MS, () => window.isOpen() && lists.draw(contacts ?? []));
   fill(window.body, el('div', { class: 'row social-tabs' }, tabs), Object.values(pages));
 
   /** @param {HTMLElement} shown */
@@ -38,7 +46,7 @@ export default function social(hud) {
   /** @param {Contact[] | undefined} list */
   function update(list) {
     contacts = list;
-    lists.draw(list ?? []);
+    redraw();
     window.button.classList.toggle('has-requests', !!list?.some(({ kind }) => kind === 'asking'));
   }
 
@@ -79,5 +87,4 @@ export default function social(hud) {
   // A realm may be built without friends.
   game.on('enter', () => void ('social' in game.catalog && hud.ask('ListContacts', {}, 'ContactList')));
   game.on('leave', () => update(undefined));
-  update(undefined);
 }

@@ -1,8 +1,11 @@
 import { el } from '../../ui/dom.js';
+import { throttled } from '../../ui/throttle.js';
 import { playerName } from '../player-menu.js';
 import { withLinks } from './links.js';
 
 const MAX_LINES = 200;
+// A crowd's lines are added together, so that they cost one layout.
+const BATCH_MS = 150;
 // A reader who has scrolled further up than this is left there.
 const FOLLOW_PIXELS = 24;
 
@@ -16,20 +19,24 @@ export function tagOf({ channel, to }) {
 export function chatLog(hud) {
   const element = el('div', { id: 'chat-log', role: 'log' });
   const toEnd = () => void (element.scrollTop = element.scrollHeight);
-  let scrolling = false;
+  /** @type {HTMLElement[]} */
+  const waiting = [];
+  const showWaiting = throttled(BATCH_MS, () => {
+    const following = element.scrollHeight - element.scrollTop - element.clientHeight < FOLLOW_PIXELS;
+    element.append(...waiting.splice(0));
+    while (element.children.length > MAX_LINES) element.firstElementChild?.remove();
+    if (following) toEnd();
+  });
 
   /** @param {HTMLElement} row */
   function append(row) {
-    // Once a frame, so that a crowd's lines cost one layout.
-    if (!scrolling && element.scrollHeight - element.scrollTop - element.clientHeight < FOLLOW_PIXELS) {
-      scrolling = true;
-      requestAnimationFrame(() => {
-        scrolling = false;
-        toEnd();
-      });
-    }
-    element.append(row);
-    if (element.children.length > MAX_LINES) element.firstElementChild?.remove();
+    if (waiting.push(row) > MAX_LINES) waiting.shift();
+    showWaiting();
+  }
+
+  function clear() {
+    waiting.length = 0;
+    element.replaceChildren();
   }
 
   /** @param {string} text @param {'system' | 'problem' | 'help'} [kind] */
@@ -45,5 +52,5 @@ export function chatLog(hud) {
       el('bdi', {}, withLinks(hud, line))));
   }
 
-  return { element, toEnd, note, line };
+  return { element, toEnd, clear, note, line };
 }

@@ -1,4 +1,5 @@
 import { distance } from '../../game/ground.js';
+import { drawLabel } from '../../ui/labels.js';
 import { disc } from './marks.js';
 
 /** @typedef {import('./fight.js').Actor} Actor */
@@ -6,20 +7,17 @@ import { disc } from './marks.js';
 
 // A hidden tab draws nothing, so nothing else would empty the list.
 const MAX_FLASHES = 200;
+// In a battle, other people's blows are left out from here on, so that the player's own can be seen.
+const BUSY_FLASHES = 60;
 const MELEE_UNITS = 3;
 
 /** @param {Actor} actor */
 const middle = ({ screen }) => ({ x: screen.x, y: (screen.y + screen.top) / 2 });
 
-/** @param {Actor} actor @param {string} text @param {number} size @returns {Paint} */
-function number(actor, text, size) {
+/** @param {Actor} actor @param {string} text @param {string} color @param {number} size @returns {Paint} */
+function number(actor, text, color, size) {
   const drift = (Math.random() - 0.5) * 60;
-  return (context, done) => {
-    const [x, y] = [actor.screen.x + drift * (0.4 + done), actor.screen.top - 20 - 36 * Math.sqrt(done)];
-    Object.assign(context, { font: `800 ${size}px system-ui, sans-serif`, textAlign: 'center', lineWidth: 4, strokeStyle: '#1b1526' });
-    context.strokeText(text, x, y);
-    context.fillText(text, x, y);
-  };
+  return (context, done) => void drawLabel(context, text, color, actor.screen.x + drift * (0.4 + done), actor.screen.top - 15 - 36 * Math.sqrt(done), { size });
 }
 
 /** @param {Actor} source @param {Actor} target @returns {Paint} */
@@ -59,15 +57,21 @@ export function flashes({ game, view }, fight) {
     if (showing.push({ from: performance.now(), millis, color, paint, on }) > MAX_FLASHES) showing.shift();
   };
 
+  /** @param {Actor} on @param {number} sourceID */
+  const isMine = (on, sourceID) => on === game.me || sourceID === view.own?.id;
+  /** @param {Actor} on @param {number} sourceID */
+  const worthShowing = (on, sourceID) => isMine(on, sourceID) || (showing.length < BUSY_FLASHES && game.visible.includes(on));
+
   view.on('Hit', (entity, { source, amount }) => {
     const actor = game.actors.get(entity.id);
-    const mine = actor === game.me || source === view.own?.id;
+    if (!actor || !worthShowing(actor, source)) return;
+    const mine = isMine(actor, source);
     const color = amount < 0 ? '#7fe58a' : actor === game.me ? '#ff6a55' : mine ? '#ffe27a' : '#d9d6cc';
-    if (actor) add(actor, 1000, color, number(actor, amount < 0 ? `+${-amount}` : String(amount), mine ? 19 : 13));
+    add(actor, 1000, color, number(actor, amount < 0 ? `+${-amount}` : String(amount), color, mine ? 19 : 13));
   });
   view.on('AbilityUsed', (entity, used) => {
     const [source, target, ability] = [game.actors.get(entity.id), game.actors.get(used.target), fight.rules.abilities[used.ability - 1]];
-    if (!source || !target) return;
+    if (!source || !target || !worthShowing(target, entity.id)) return;
     const unit = game.camera.unit / game.camera.ratio;
     if (distance(source, target) > MELEE_UNITS && game.visible.includes(source)) add(target, 220, ability.color, bolt(source, target));
     else if (ability.target === 'enemy') add(target, 260, ability.color, slash(source, target));
