@@ -37,6 +37,8 @@ export class Flow {
   #logInAgain;
   /** Counts screens, so that a slow step can tell that the player has moved on. */
   #shown = 0;
+  /** Counts fresh starts, at the title or with a token. Each calls off the one before. */
+  #starts = 0;
   /** The character to bring back after a lost session. @type {string | undefined} */
   #playing;
   #recovering = false;
@@ -113,12 +115,13 @@ export class Flow {
     this.#show([heading(this.#connection.welcome?.realm ?? 'Tickhold'), el('p', { id: 'waiting', class: 'panel' }, text)], notice);
   }
 
-  /** Repeats a step for as long as the server is out of reach. @template T @param {() => Promise<T>} step @param {string} [notice] */
+  /** Repeats a step for as long as the server is out of reach, and until a fresh start. @template T @param {() => Promise<T>} step @param {string} [notice] */
   async #persist(step, notice) {
-    for (;;) {
+    for (const start = this.#starts; start === this.#starts; ) {
       try {
         return await step();
       } catch (error) {
+        if (start !== this.#starts) break;
         const unreachable = error instanceof TypeError || ['dropped', 'timeout'].includes(/** @type {any} */ (error).code);
         if (!unreachable) throw error;
         this.#wait('The server cannot be reached. Trying again…', notice);
@@ -129,17 +132,20 @@ export class Flow {
 
   /** @param {string} [notice] @returns {Promise<void>} */
   async #title(notice) {
+    const start = ++this.#starts;
     this.#connection.close();
     this.#guest = this.#logInAgain = this.#playing = undefined;
     releaseGuest();
     this.#wait('Connecting…', notice);
     try {
       const welcome = await this.#persist(() => this.#connection.open(), notice);
+      if (!welcome) return;
       // The server allows little time to log in, so the link is made again when the player is ready.
       this.#connection.close();
       document.title = welcome.realm;
       // A browser that blocks storage has no guests, but its player can still use a password.
       const guests = await freeGuests().catch(() => []);
+      if (start !== this.#starts) return;
       guests.sort((a, b) => Number(b.slot === this.#lastSlot) - Number(a.slot === this.#lastSlot));
       this.#show(titleScreen({ welcome, guests, playAsGuest: (slot) => this.#playAsGuest(slot), logIn: (name, values) => this.#logIn(name, values) }), notice);
       void this.#features();
@@ -154,6 +160,7 @@ export class Flow {
 
   /** @param {string} token */
   async #logInWithToken(token) {
+    this.#starts++;
     this.#logInAgain = this.#playing = undefined;
     this.#wait('Logging in…');
     await this.#persist(() => this.#logIn('TokenLogin', { token })).catch((error) => this.#title(reasonOf(error)));
@@ -215,6 +222,7 @@ export class Flow {
         this.#wait('Logging in again…', reason);
         try {
           if (!connection.session) await this.#persist(logIn, reason);
+          if (this.#logInAgain !== logIn) return;
           if (id) await this.#enter(id);
           else void this.#select(`${reason} You have been logged in again.`);
           return;
