@@ -86,7 +86,9 @@ func (n *Node) Drain(ctx context.Context, force bool, progress func(core.DrainSt
 		return state, err
 	}
 	n.log.Info("draining", "players", state.Players, "queued", state.Queued)
-	if state, err = n.moveEveryone(ctx, progress); err != nil && (!force || errors.Is(err, context.Canceled)) {
+	if state, err = n.moveEveryone(ctx, progress); err != nil && !n.live.serving.Load() {
+		return state, errors.New("the node was stopped before the drain ended, which saves and disconnects those who are left")
+	} else if err != nil && (!force || errors.Is(err, context.Canceled)) {
 		n.log.Warn("called off the drain", "cause", err, "players", state.Players)
 		_, undo := n.askDrain(core.Drain{})
 		n.drainer.running.Unlock()

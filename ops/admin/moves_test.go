@@ -3,6 +3,7 @@ package admin_test
 import (
 	"fmt"
 	"net/http"
+	"strings"
 	"sync"
 	"testing"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/tickhold/tickhold/internal/livetest"
 	"github.com/tickhold/tickhold/internal/redistest"
 	"github.com/tickhold/tickhold/ops/admin"
+	"github.com/tickhold/tickhold/realm/core"
 )
 
 func awaitWorld(t *testing.T, c *client.Client, server, world string) {
@@ -128,6 +130,17 @@ func TestADrainIsRefusedWhileTheStoreIsAway(t *testing.T) {
 	api := admintest.Client(t, east)
 	admintest.Refused(t, api, admin.Kick, admin.KickRequest{Target: admin.Target{Character: "Ada"}}, http.StatusServiceUnavailable, "storage")
 	admintest.Refused(t, api, admin.Drain, admin.DrainRequest{}, http.StatusConflict, "store is away")
+}
+
+func TestADrainSaysThatAStopHasCutItShort(t *testing.T) {
+	t.Parallel()
+	east, _ := eastAndWest(t, "maps.move_courtesy = '10m'\naccounts.grace = '10m'")
+	livetest.Join(t, east.Addr(), "Ada").Close() // the drain waits for her to reconnect
+	livetest.Eventually(t, "the drop to be noticed", func() bool { return east.Gateway().Stats.Connections.Load() == 0 })
+	_, err := east.Drain(t.Context(), false, func(core.DrainState) { _ = east.Stop() })
+	if err == nil || !strings.Contains(err.Error(), "was stopped") {
+		t.Fatal(err)
+	}
 }
 
 func TestTwoNodesThatDrainAtOnceLeaveTheRealmUp(t *testing.T) {
