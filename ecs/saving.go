@@ -61,9 +61,10 @@ func (m *Map) beginSaving(e Entity) {
 }
 
 // saveAfter rounds the time down to one of a few in each interval, so that saves share their trips to the store.
+// Maps with other turns have other such times, since a large batch would take a core from the ticks.
 func (m *Map) saveAfter(e Entity, delay time.Duration) {
 	grain := m.latest.Maps.SaveInterval.Duration / saveBatches
-	m.rules.saveTimer.After(m, e, delay-time.Duration(m.now.Add(delay))%grain, m.saveRound)
+	m.rules.saveTimer.After(m, e, delay-time.Duration(m.now.Add(delay+m.turn.offset(grain)))%grain, m.saveRound)
 }
 
 func (m *Map) consume(p *Player, parcels []save.Parcel) {
