@@ -41,7 +41,7 @@ install_colyseus() {
 need_go() {
   command -v go >/dev/null || fail "Go 1.26 or newer is needed"
   bin=$cache/bin-$(sha256sum <<<"$root" | cut -c1-16)/$(basename "$1")
-  go -C "$root" build -buildvcs=false -o "$bin" "$1"
+  CGO_ENABLED=0 go -C "$root" build -buildvcs=false -o "$bin" "$1"
 }
 
 # need_colyseus puts Node 24 on PATH and sets $app to the installed scripts.
