@@ -11,6 +11,10 @@ import (
 
 // Player is a character on a map, with its session.
 type Player struct {
+	// The gateway reads these and Entity for each message, so they share a cache line.
+	on                         *Map
+	highWaiting, normalWaiting atomic.Int32
+
 	Entity    Entity
 	Character string // its id
 	Session   *gateway.Session
@@ -19,7 +23,6 @@ type Player struct {
 	// Ready says that the client has loaded the world and holds control.
 	Ready bool
 
-	on      *Map
 	handle  *save.Handle
 	index   int
 	cause   Cause
@@ -27,8 +30,7 @@ type Player struct {
 	dirty   bool
 	onSaved []wire.Message
 
-	normal                     owner.Ring[envelope]
-	highWaiting, normalWaiting atomic.Int32
+	normal owner.Ring[envelope]
 }
 
 // Client is the address of a session, which modules on any node can answer.

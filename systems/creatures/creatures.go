@@ -166,7 +166,7 @@ func (s *Creatures) spawn(m *ecs.Map, species, spawn int, area terrain.Rect) ecs
 	if s.watched(m, at) {
 		s.rest(m, e, s.Creature.Get(m, e))
 	} else {
-		s.herd.Of(m).indexedUntil = 0
+		s.herd.Of(m).addSleeper()
 	}
 	m.KeepAwake()
 	return s.spawned.Run(m, Spawned{e, species}).Entity

@@ -44,12 +44,15 @@ type herd struct {
 
 	sleepers     positions.Index // some may have woken since
 	indexedUntil owner.Time
+	dormant      int // at least as many as are
 }
+
+func (h *herd) addSleeper() { h.dormant, h.indexedUntil = h.dormant+1, 0 }
 
 func (s *Creatures) update(m *ecs.Map) {
 	herd := s.herd.Of(m)
 	herd.pathBudget = m.Latest().Maps.PathBudget
-	if m.Population() > len(m.Players()) {
+	if herd.dormant > 0 {
 		for _, p := range m.Players() {
 			s.wakeAround(m, herd, p.Entity)
 		}
@@ -80,6 +83,7 @@ func (s *Creatures) wakeAround(m *ecs.Map, herd *herd, player ecs.Entity) {
 	herd.near = s.sleepers(m, herd).Near(herd.near[:0], at, m.World.ViewRadius+wakeMargin)
 	for _, neighbour := range herd.near {
 		if c := s.Creature.Get(m, neighbour.Entity); c != nil && c.state == dormant {
+			herd.dormant--
 			s.rest(m, neighbour.Entity, c)
 			s.woken.Run(m, Woken{neighbour.Entity})
 		}
@@ -98,6 +102,7 @@ func (s *Creatures) sleepers(m *ecs.Map, herd *herd) *positions.Index {
 			}
 		})
 		herd.sleepers.Build(m)
+		herd.dormant = herd.sleepers.Len()
 	}
 	return &herd.sleepers
 }
@@ -122,7 +127,8 @@ func (s *Creatures) rest(m *ecs.Map, e ecs.Entity, c *Creature) {
 func (s *Creatures) wander(m *ecs.Map, e ecs.Entity, _ uint64) {
 	c, position := s.Creature.Get(m, e), s.positions.Position.Get(m, e)
 	if !s.watched(m, position.Point) {
-		c.state, s.herd.Of(m).indexedUntil = dormant, 0
+		c.state = dormant
+		s.herd.Of(m).addSleeper()
 		return
 	}
 	goal := randomPoint(m, terrain.Rect{
