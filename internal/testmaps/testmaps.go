@@ -1,10 +1,8 @@
 // Package testmaps gives tests and benchmarks other people's maps, which are not
-// part of this project. It looks in $TICKHOLD_TEST_MAPS, or else in
-// ../shared/maps beside the module, and skips the test when they are absent.
+// part of this project. It looks in $TICKHOLD_TEST_MAPS, and skips the test when that is not set.
 package testmaps
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -17,20 +15,11 @@ import (
 // Dir returns the path of one folder of maps.
 func Dir(t testing.TB, folder string) string {
 	t.Helper()
-	root, err := os.Getwd()
-	if err != nil {
-		t.Fatal(err)
+	root := os.Getenv("TICKHOLD_TEST_MAPS")
+	if root == "" {
+		t.Skip("TICKHOLD_TEST_MAPS names no folder of test maps")
 	}
-	for ; root != filepath.Dir(root); root = filepath.Dir(root) {
-		if _, err := os.Stat(filepath.Join(root, "go.mod")); err == nil {
-			break
-		}
-	}
-	dir := filepath.Join(cmp.Or(os.Getenv("TICKHOLD_TEST_MAPS"), filepath.Join(root, "..", "shared", "maps")), folder)
-	if _, err := os.Stat(dir); err != nil {
-		t.Skipf("no test maps in %s; set TICKHOLD_TEST_MAPS to use another folder", dir)
-	}
-	return dir
+	return filepath.Join(root, folder)
 }
 
 // MovingAINames are maps from N. Sturtevant's "Benchmarks for Grid-Based Pathfinding" (2012).
