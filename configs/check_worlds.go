@@ -3,7 +3,6 @@ package configs
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"regexp"
 	"strconv"
 	"strings"
@@ -12,7 +11,7 @@ import (
 )
 
 func (k checker) worlds() {
-	seen, prewarmed := map[string]string{}, 0
+	seen, prewarmed, worlds := map[string]string{}, 0, newAtlas(k.cfg.Worlds)
 	for _, w := range k.cfg.Worlds {
 		at := k.entryName("worlds", w.Name, seen)
 		k.pace(at, w.Pace)
@@ -27,7 +26,7 @@ func (k checker) worlds() {
 			k.startsFromCode(w)
 			for i := range w.Layout.Gates {
 				if gate := &w.Layout.Gates[i]; !gate.To.Return {
-					k.gate(w, gate)
+					k.gate(w, gate, worlds)
 				}
 			}
 		case w.Map == "":
@@ -58,12 +57,12 @@ func (k checker) worldNames() []string {
 	return names
 }
 
-func (k checker) gate(from *World, g *layout.Gate) {
+func (k checker) gate(from *World, g *layout.Gate, worlds atlas) {
 	fault := func(format string, args ...any) {
 		source := cmp.Or(g.Source, "world "+from.Name+": gate "+quote(g.Name))
 		k.report.add(fmt.Errorf("%s: %s", source, fmt.Sprintf(format, args...)))
 	}
-	matches := k.destinations(from, g.To.World)
+	matches := worlds.destinations(from, g.To.World)
 	if len(matches) == 0 {
 		fault("dest_map %s is no world and no world's map%s", quote(g.To.World), hint(stem(g.To.World), k.worldNames()))
 		return
@@ -83,41 +82,6 @@ func (k checker) gate(from *World, g *layout.Gate) {
 	case !to.Layout.Terrain.Passable(g.To.At):
 		fault("dest_x and dest_y (%d, %d) are blocked or outside world %s", int(g.To.At.X), int(g.To.At.Y), to.Name)
 	}
-}
-
-// destinations returns the worlds that a gate's dest_map could mean, by the
-// most exact reading that fits any.
-func (k checker) destinations(from *World, name string) []*World {
-	if name == "" {
-		return []*World{from}
-	}
-	for _, fits := range []func(w *World) bool{
-		func(w *World) bool { return strings.EqualFold(w.Name, name) },
-		func(w *World) bool {
-			return strings.EqualFold(slashed(w.Map), path.Join(path.Dir(slashed(from.Map)), slashed(name)))
-		},
-		func(w *World) bool { return w.Map != "" && strings.EqualFold(stem(w.Map), path.Base(slashed(name))) },
-		func(w *World) bool { return w.Map != "" && strings.EqualFold(stem(w.Map), stem(name)) },
-	} {
-		var matches []*World
-		for _, w := range k.cfg.Worlds {
-			if fits(w) {
-				matches = append(matches, w)
-			}
-		}
-		if len(matches) > 0 {
-			return matches
-		}
-	}
-	return nil
-}
-
-func slashed(file string) string { return path.Clean(strings.ReplaceAll(file, `\`, "/")) }
-
-// stem is a file's name without its folder and extension.
-func stem(file string) string {
-	base := path.Base(slashed(file))
-	return strings.TrimSuffix(base, path.Ext(base))
 }
 
 // resolveStart rewrites *name as the world spells it. An empty name means the first.
