@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -14,6 +15,7 @@ import (
 	"github.com/tickhold/tickhold/gateway/client"
 	"github.com/tickhold/tickhold/gateway/wire"
 	"github.com/tickhold/tickhold/internal/livetest"
+	"github.com/tickhold/tickhold/realm"
 	"github.com/tickhold/tickhold/save"
 	"github.com/tickhold/tickhold/systems/combat"
 	"github.com/tickhold/tickhold/systems/inventory"
@@ -29,6 +31,7 @@ type (
 	Glow    struct{ Strength int32 }
 	Pray    struct{ Words string }
 	Receipt struct{ Text string }
+	prayed  struct{ By realm.Client }
 )
 
 func (Pray) Spec() wire.Spec {
@@ -143,6 +146,28 @@ func TestAGamesMessageIsHeldToItsOwnLimits(t *testing.T) {
 	}
 	if _, err := testkit.Call[Receipt](ada, Pray{string(slices.Repeat([]byte("o"), 64))}); err == nil || heard != 2 {
 		t.Fatalf("a message over its size got through: %v", err)
+	}
+}
+
+func TestAMessageThatClientsWereNotToldOfIsNamedOnce(t *testing.T) {
+	for sender, feature := range map[string]tickhold.Feature{
+		"a map": {Name: "rule", Map: func(r *ecs.Rules) {
+			ecs.Handle(r, func(_ *ecs.Map, p *ecs.Player, _ *Pray) error { p.Send(Receipt{}); return nil })
+		}},
+		"a module": {Name: "rule", Map: func(r *ecs.Rules) {
+			ecs.Handle(r, func(m *ecs.Map, p *ecs.Player, _ *Pray) error { m.Post(prayed{p.Client()}); return nil })
+		}, Realm: func(r *realm.Realm) {
+			m := r.Module("shrine")
+			realm.Receive(m, func(prayer prayed) { m.Tell(prayer.By, Receipt{}) })
+		}},
+	} {
+		game := testkit.New(t, testkit.Options{Features: tickhold.BuiltIn().With(feature)})
+		ada := game.Join("Ada")
+		testkit.Must[Receipt](ada, Pray{})
+		testkit.Must[Receipt](ada, Pray{})
+		if logs := game.Logs(); strings.Count(logs, "Rules.Sends") != 1 || !strings.Contains(logs, "Receipt") {
+			t.Errorf("when %s sends it, the log is:\n%s", sender, logs)
+		}
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"log/slog"
+	"sync"
 	"sync/atomic"
 
 	"github.com/tickhold/tickhold/configs"
@@ -65,6 +66,7 @@ type Gateway struct {
 	proxies     networks
 	directory   directory
 	lastSession atomic.Uint64
+	undeclared  sync.Map // opcodes that have had their warning
 }
 
 // Stats counts the gateway's work.

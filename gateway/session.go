@@ -81,6 +81,7 @@ func (s *Session) Connected() bool {
 
 // Send queues a message. It is encoded later, so it must not change afterwards.
 func (s *Session) Send(message wire.Message) {
+	s.gateway.WarnIfUndeclared(message)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.conn != nil {

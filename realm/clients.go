@@ -79,6 +79,7 @@ func (m *Module) TellAll(clients []Client, message wire.Message) {
 	if len(clients) == 0 {
 		return
 	}
+	m.Gateway.WarnIfUndeclared(message)
 	frames, err := wire.Append(nil, message)
 	if err != nil {
 		m.Log.Error("dropped a message to clients", "error", err)
