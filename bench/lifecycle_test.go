@@ -1,8 +1,10 @@
 package bench
 
 import (
+	"errors"
 	"fmt"
 	"log/slog"
+	"slices"
 	"testing"
 
 	"github.com/tickhold/tickhold"
@@ -50,11 +52,11 @@ func BenchmarkGuestLogin(b *testing.B) {
 
 // BenchmarkShutdown stops a node whose characters have each changed since their last save.
 func BenchmarkShutdown(b *testing.B) {
-	const characters = 20_000
+	const characters, gift = 20_000, "old_bone"
 	tip := tickhold.Feature{Name: "tip", Map: func(r *ecs.Rules) {
 		bags := inventory.Install(r)
 		r.OnLeave("tip", func(m *ecs.Map, p *ecs.Player) {
-			if err := bags.Make(m, p, save.Amount{Of: inventory.Gold, Count: 1}); err != nil {
+			if err := bags.Make(m, p, save.Amount{Of: gift, Count: 1}); err != nil {
 				b.Error(err)
 			}
 		})
@@ -62,11 +64,19 @@ func BenchmarkShutdown(b *testing.B) {
 	onEachNodeStore(b, func(b *testing.B, empty func() (string, func() (save.Store, error))) {
 		for b.Loop() {
 			b.StopTimer()
-			store, _ := empty()
-			n := startNode(b, store, manyCopies, nil, tip)
+			settings, open := empty()
+			n := startNode(b, settings, manyCopies, nil, tip)
 			n.join(characters)
 			b.StartTimer()
 			must(b, n.Stop())
+			b.StopTimer()
+			store, err := open()
+			must(b, err)
+			totals, err := store.Totals(b.Context())
+			if must(b, errors.Join(err, store.Close())); !slices.Contains(totals.Tallies, save.Tally{Of: gift, Made: characters}) {
+				b.Fatalf("not every change was saved: %v", totals.Tallies)
+			}
+			b.StartTimer()
 		}
 	})
 }
