@@ -42,7 +42,7 @@ func TestImportsPointDownTheLayout(t *testing.T) {
 			if checked++; ours && (layerOf(to) < layerOf(from) || layerOf(from) < 0) && !strings.HasPrefix(to, "internal/") {
 				t.Errorf("%s imports %s, which is above it", name, to)
 			}
-			if ours && from == "gateway/client" && to != "gateway/wire" {
+			if ours && from == "gateway/client" && to != "gateway/wire" && to != "internal/certs" {
 				t.Errorf("the Go client imports %s", to)
 			}
 		}

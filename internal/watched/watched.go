@@ -49,8 +49,11 @@ func (f *Files[T]) Value(log *slog.Logger) T {
 			f.refresh(log)
 		}
 	}
-	return *f.value.Load()
+	return f.Last()
 }
+
+// Last returns the value without reading the files.
+func (f *Files[T]) Last() T { return *f.value.Load() }
 
 func (f *Files[T]) refresh(log *slog.Logger) {
 	changed, err := f.load()
@@ -69,7 +72,7 @@ func (f *Files[T]) load() (changed bool, err error) {
 	f.read = time.Now()
 	contents := make([][]byte, len(f.paths))
 	for i, path := range f.paths {
-		if contents[i], err = readText(path); err != nil {
+		if contents[i], err = ReadText(path); err != nil {
 			return false, err
 		}
 	}
@@ -85,7 +88,8 @@ func (f *Files[T]) load() (changed bool, err error) {
 	return true, nil
 }
 
-func readText(path string) ([]byte, error) {
+// ReadText reads a PEM file once, without byte order marks.
+func ReadText(path string) ([]byte, error) {
 	if strings.Contains(path, "-----BEGIN") { // which no error may repeat
 		return nil, errors.New("expected the name of a file, got PEM text")
 	}

@@ -1,7 +1,6 @@
 package admin
 
 import (
-	"bytes"
 	"context"
 	"crypto/hmac"
 	"crypto/rand"
@@ -149,15 +148,9 @@ func reach(ctx context.Context, path string) (Located, error) {
 // pinned trusts the node's own certificate alone, whatever its names and issuer.
 func pinned(file string) *tls.Config {
 	return &tls.Config{InsecureSkipVerify: true, VerifyConnection: func(state tls.ConnectionState) error {
-		text, err := os.ReadFile(file)
-		if err != nil {
-			return err
-		}
-		blocks, err := certs.Blocks(bytes.ReplaceAll(text, []byte("\uFEFF"), nil))
-		for _, block := range blocks {
-			if bytes.Equal(block.Bytes, state.PeerCertificates[0].Raw) {
-				return nil
-			}
+		own, err := certs.Read(file)
+		if slices.ContainsFunc(own, state.PeerCertificates[0].Equal) {
+			return nil
 		}
 		return errors.Join(fmt.Errorf("its certificate is not the one in %s", file), err)
 	}}

@@ -1,17 +1,15 @@
 package redisstore
 
 import (
-	"bytes"
 	"context"
 	"crypto/tls"
-	"crypto/x509"
 	"fmt"
-	"os"
 	"time"
 
 	"github.com/redis/go-redis/v9"
 	"github.com/redis/go-redis/v9/maintnotifications"
 
+	"github.com/tickhold/tickhold/internal/certs"
 	"github.com/tickhold/tickhold/internal/redisurl"
 )
 
@@ -56,21 +54,17 @@ func connect(a redisurl.Address) (redis.UniversalClient, error) {
 func tlsConfig(a redisurl.Address) (*tls.Config, error) {
 	config := &tls.Config{MinVersion: tls.VersionTLS12, ServerName: a.ServerName}
 	if a.CAFile != "" {
-		certificates, err := os.ReadFile(a.CAFile)
-		if err != nil {
+		var err error
+		if config.RootCAs, err = certs.Authorities(a.CAFile); err != nil {
 			return nil, fmt.Errorf("the Redis URL's ca_file: %w", err)
-		}
-		config.RootCAs = x509.NewCertPool()
-		if !config.RootCAs.AppendCertsFromPEM(bytes.TrimPrefix(certificates, []byte("\uFEFF"))) {
-			return nil, fmt.Errorf("the Redis URL's ca_file: %s has no PEM certificate", a.CAFile)
 		}
 	}
 	if a.CertFile != "" {
-		own, err := tls.LoadX509KeyPair(a.CertFile, a.KeyFile)
+		own, err := certs.Pair(a.CertFile, a.KeyFile)
 		if err != nil {
 			return nil, fmt.Errorf("the Redis URL's cert_file and key_file: %w", err)
 		}
-		config.Certificates = []tls.Certificate{own}
+		config.Certificates = []tls.Certificate{*own}
 	}
 	return config, nil
 }

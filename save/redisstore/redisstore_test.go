@@ -139,7 +139,7 @@ func TestBadAddressesAreExplainedWithoutTheirPassword(t *testing.T) {
 	for url, want := range map[string]string{
 		"redis://u:hunter/2@ADDR":                      "percent-encoded",
 		"rediss://:hunter2@ADDR?ca_file=testdata/none": "testdata/none",
-		"rediss://:hunter2@ADDR?ca_file=commit.lua":    "no PEM certificate",
+		"rediss://:hunter2@ADDR?ca_file=commit.lua":    "no PEM block",
 		"redis+cluster://ADDR":                         "cluster support disabled",
 	} {
 		_, err := redisstore.Open(t.Context(), strings.ReplaceAll(url, "ADDR", server.Addr()), "", quiet)
