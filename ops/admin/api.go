@@ -155,6 +155,9 @@ func (api *API) answer(w http.ResponseWriter, r *http.Request) (result Result, e
 		fault.Log(api.log, "admin")
 		return nil, errors.New("the command met a fault in the server, which its log describes")
 	}
+	if err != nil && info.Change {
+		return result, explainChange(err)
+	}
 	return result, err
 }
 

@@ -41,7 +41,7 @@ func Conflict(format string, args ...any) error {
 }
 
 var (
-	errClosing = refusal(http.StatusServiceUnavailable, "stopping", "the node is stopping; a change may or may not have been made")
+	errClosing = refusal(http.StatusServiceUnavailable, "stopping", "the node is stopping")
 	errBusy    = refusal(http.StatusServiceUnavailable, "busy", "%d commands are running already; try again in a moment", maxRunning)
 )
 
@@ -59,7 +59,7 @@ func explain(err error) *Error {
 		return known
 	}
 	if errors.Is(err, context.DeadlineExceeded) || errors.Is(err, owner.ErrTimeout) {
-		return &Error{http.StatusGatewayTimeout, "timeout", "the realm did not answer in time; a change may or may not have been made"}
+		return &Error{http.StatusGatewayTimeout, "timeout", "the realm did not answer in time"}
 	}
 	if errors.Is(err, realm.ErrNoAnswerer) {
 		return &Error{http.StatusNotImplemented, "feature_off", "this game does not have the feature that the command needs"}
@@ -82,6 +82,15 @@ func explain(err error) *Error {
 		status = http.StatusNotFound
 	}
 	return &Error{status, refused.Code, refused.Reason}
+}
+
+// explainChange is explain for a command that changes something, which may go on after the wait for it has ended.
+func explainChange(err error) *Error {
+	explained := *explain(err)
+	if explained.Status == http.StatusGatewayTimeout || errors.Is(err, errClosing) {
+		explained.Message += "; a change may or may not have been made"
+	}
+	return &explained
 }
 
 // WriteError answers a request with an error, as commands do.

@@ -105,7 +105,7 @@ var Reload = &Command[ReloadRequest, Reloads]{
 			for i, node := range nodes {
 				realm.AskNode(m, node, reloadPatience, reloadWanted{request.Close}, func(result NodeReload, err error) {
 					if err != nil {
-						result.Error, result.Servers = "it gave no result: "+explain(err).Message, call.serversOf(node)
+						result.Error, result.Servers = "it gave no result: "+explainChange(err).Message, call.serversOf(node)
 					}
 					if result.Node = node; result.Error != "" {
 						all.Failed++
