@@ -26,7 +26,7 @@ func TestTwoPlayersTrade(t *testing.T) {
 	browsertest.Eval[bool](tab, "import('./hud/player-menu.js').then(({commands}) => commands.get('trade').run('Bob')).then(() => true)")
 	invited, err := invitations.Next(t.Context())
 	must(err)
-	must(tradeapi.Answer(t.Context(), bob, invited.Deal, true))
+	must(tradeapi.Answer(t.Context(), bob, invited, true))
 	tab.Click("#trade-cancel")
 	_, err = endings.Next(t.Context())
 	must(err)

@@ -3,6 +3,7 @@ package client
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"time"
@@ -75,14 +76,14 @@ func (c *Client) Warp(ctx context.Context, name string) (wire.EnterWorld, error)
 // Travel sends any request that is answered by an arrival or a teleport.
 func (c *Client) Travel(ctx context.Context, message wire.Message) (wire.EnterWorld, error) {
 	var arrived wire.EnterWorld
-	_, err := c.request(ctx, message, true, func(frame wire.Frame) bool {
+	_, err := c.request(ctx, message, &request{travels: true, answeredBy: func(frame wire.Frame) bool {
 		s := c.state
 		if frame.Op != opOf[wire.Place]() || s.World == nil || s.Place.Cause != wire.PlaceArrived && s.Place.Cause != wire.PlaceTeleported {
 			return false
 		}
 		arrived = *s.World
 		return true
-	})
+	}})
 	if err != nil {
 		return wire.EnterWorld{}, err
 	}
@@ -93,10 +94,14 @@ func (c *Client) Travel(ctx context.Context, message wire.Message) (wire.EnterWo
 // Call it after each arrival on another map; after a resume the client does so itself.
 func (c *Client) Ready(ctx context.Context) error {
 	var world *wire.EnterWorld
-	if err := c.whenOnline(ctx, func(s *State) {
+	if err := c.Wait(ctx, func(s *State) bool {
+		if !c.canSend(ctx) {
+			return false
+		}
 		if world, c.readyIn = s.World, s.World; world != nil {
 			_ = s.Send(wire.WorldReady{}) // it always encodes
 		}
+		return true
 	}); err != nil {
 		return err
 	}
@@ -141,6 +146,23 @@ func (c *Client) Catalog(ctx context.Context) ([]byte, error) {
 	return c.Asset(ctx, name)
 }
 
+// Published decodes one key of [Client.Catalog]. It is an error if the game has no feature that publishes it.
+func Published[T any](ctx context.Context, c *Client, key string) (value T, err error) {
+	data, err := c.Catalog(ctx)
+	if err != nil {
+		return value, err
+	}
+	var keys map[string]json.RawMessage
+	if err := json.Unmarshal(data, &keys); err != nil {
+		return value, fmt.Errorf("the realm's catalog: %w", err)
+	}
+	if keys[key] == nil {
+		return value, fmt.Errorf("the realm's catalog has no key %q", key)
+	}
+	err = json.Unmarshal(keys[key], &value)
+	return value, err
+}
+
 // Asset fetches a file that the realm publishes, such as "catalog.json", of up to 256 MiB.
 func (c *Client) Asset(ctx context.Context, name string) ([]byte, error) {
 	data := []byte{}
@@ -178,10 +200,10 @@ func (c *Client) Ping(ctx context.Context) (roundTrip, offset time.Duration, err
 		ping.Sent = c.lastPing
 	})
 	sent := time.Now()
-	body, err := c.request(ctx, ping, false, func(frame wire.Frame) bool {
+	body, err := c.request(ctx, ping, &request{answeredBy: func(frame wire.Frame) bool {
 		pong, ok := As[wire.Pong](frame)
 		return ok && pong.Sent == ping.Sent
-	})
+	}})
 	if err != nil {
 		return 0, 0, err
 	}

@@ -23,8 +23,9 @@ var ErrTooManyRequests = errors.New("too many requests await their answers")
 type request struct {
 	op         wire.Opcode
 	answeredBy func(wire.Frame) bool
-	travels    bool      // an arrival answers it, on whichever node
-	forgetAt   time.Time // zero while the caller waits
+	replyOp    wire.Opcode // of a request that takes turns, and otherwise 0
+	travels    bool        // an arrival answers it, on whichever node
+	forgetAt   time.Time   // zero while the caller waits
 
 	done  chan struct{}
 	reply []byte
@@ -32,25 +33,33 @@ type request struct {
 }
 
 // Request sends a message and returns the next R from the server, or the
-// message's refusal as a [wire.Refused] error. Answers go to requests in the
-// order that they were made. While the client is resuming, it waits to send.
+// message's refusal as a [wire.Refused] error. While the client is resuming, it waits to send.
+// It also waits for an earlier request of the same type or with the same R, since
+// answers carry no ids, and one can overtake another.
 func Request[R wire.Message](ctx context.Context, c *Client, message wire.Message) (reply R, err error) {
-	body, err := c.request(ctx, message, opOf[R]() == opOf[wire.EnterWorld](), func(frame wire.Frame) bool { return frame.Op == opOf[R]() })
+	op := opOf[R]()
+	body, err := c.request(ctx, message, &request{
+		replyOp: op, travels: op == opOf[wire.EnterWorld](), answeredBy: func(frame wire.Frame) bool { return frame.Op == op },
+	})
 	if err != nil {
 		return reply, err
 	}
 	return decode[R](body)
 }
 
-func (c *Client) request(ctx context.Context, message wire.Message, travels bool, answeredBy func(wire.Frame) bool) ([]byte, error) {
-	r := &request{op: message.Spec().Op, answeredBy: answeredBy, travels: travels, done: make(chan struct{})}
+func (c *Client) request(ctx context.Context, message wire.Message, r *request) ([]byte, error) {
+	r.op, r.done = message.Spec().Op, make(chan struct{})
 	var err error
-	if waited := c.whenOnline(ctx, func(s *State) {
-		if c.forgetAbandoned(); len(c.requests) >= maxRequests {
+	if waited := c.Wait(ctx, func(s *State) bool {
+		if c.forgetAbandoned(); !c.canSend(ctx) || slices.ContainsFunc(c.requests, r.waitsFor) {
+			return false
+		}
+		if len(c.requests) >= maxRequests {
 			err = ErrTooManyRequests
 		} else if err = s.Send(message); err == nil {
 			c.requests = append(c.requests, r)
 		}
+		return true
 	}); waited != nil {
 		return nil, waited
 	}
@@ -65,15 +74,13 @@ func (c *Client) request(ctx context.Context, message wire.Message, travels bool
 	return r.reply, r.err
 }
 
-// whenOnline runs act, with the client locked, as soon as it can send.
-func (c *Client) whenOnline(ctx context.Context, act func(*State)) error {
-	return c.Wait(ctx, func(s *State) bool {
-		ready := c.online && ctx.Err() == nil && c.Err() == nil
-		if ready {
-			act(s)
-		}
-		return ready
-	})
+// waitsFor says whether the answers of the two could be mistaken for each other.
+func (r *request) waitsFor(earlier *request) bool {
+	return r.replyOp != 0 && (r.replyOp == earlier.replyOp || r.op == earlier.op)
+}
+
+func (c *Client) canSend(ctx context.Context) bool {
+	return c.online && ctx.Err() == nil && c.Err() == nil
 }
 
 func (c *Client) forgetAbandoned() {

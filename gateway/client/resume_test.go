@@ -154,16 +154,16 @@ func TestARequestEndsWithItsContextOrItsConnection(t *testing.T) {
 		_, err := echoed.Next(patient(t))
 		must(t, err)
 	}
-	ctx, cancel := context.WithCancel(t.Context())
-	ask(ctx)
-	if cancel(); !errors.Is(<-unanswered, context.Canceled) {
-		t.Fatal("a cancelled request did not say so")
-	}
 	ask(patient(t))
 	if p.cut(); !errors.Is(<-unanswered, client.ErrInterrupted) {
 		t.Fatal("an interrupted request did not say so")
 	}
 	if list, err := c.Characters(patient(t)); err != nil || len(list) != 1 {
 		t.Fatalf("after the resume: %v, %v", list, err)
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	ask(ctx)
+	if cancel(); !errors.Is(<-unanswered, context.Canceled) {
+		t.Fatal("a cancelled request did not say so")
 	}
 }

@@ -82,7 +82,7 @@ func (StoreSpend) Spec() wire.Spec  { return wire.Spec{Op: 0x0323, Tag: wire.Wor
 func (StoreTake) Spec() wire.Spec   { return wire.Spec{Op: 0x0324, Tag: wire.Realm} }
 func (StoreDone) Spec() wire.Spec   { return wire.Spec{Op: 0x0325} }
 
-// Browse fetches what is for sale.
+// Browse fetches what is for sale. The realm charges the latest prices, even on a map from before a reload.
 func Browse(ctx context.Context, c *client.Client) (Catalog, error) {
 	var file struct {
 		Storefront Catalog `json:"storefront"`

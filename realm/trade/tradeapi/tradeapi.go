@@ -91,9 +91,9 @@ func Request(ctx context.Context, c *client.Client, name string) error {
 	return ask(ctx, c, TradeRequest{Name: name})
 }
 
-// Answer accepts or declines the request of a [TradeInvited].
-func Answer(ctx context.Context, c *client.Client, deal string, accept bool) error {
-	return ask(ctx, c, TradeAnswer{Deal: deal, Accept: accept})
+// Answer accepts or declines another player's request.
+func Answer(ctx context.Context, c *client.Client, to TradeInvited, accept bool) error {
+	return ask(ctx, c, TradeAnswer{Deal: to.Deal, Accept: accept})
 }
 
 // Offer replaces the player's half.

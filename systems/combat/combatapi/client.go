@@ -2,7 +2,6 @@ package combatapi
 
 import (
 	"context"
-	"encoding/json"
 	"slices"
 
 	"github.com/tickhold/tickhold/gateway/client"
@@ -52,16 +51,9 @@ func (c *Catalog) Ability(name string) uint16 {
 	return uint16(1 + slices.IndexFunc(c.Abilities, func(a AbilityInfo) bool { return a.Name == name }))
 }
 
-// FetchCatalog asks the realm for its abilities and effects.
+// FetchCatalog returns the abilities and effects of the character's map. Fetch it again as for [client.Client.Catalog].
 func FetchCatalog(ctx context.Context, c *client.Client) (*Catalog, error) {
-	data, err := c.Asset(ctx, "catalog.json")
-	if err != nil {
-		return nil, err
-	}
-	var whole struct {
-		Combat Catalog `json:"combat"`
-	}
-	return &whole.Combat, json.Unmarshal(data, &whole)
+	return client.Published[*Catalog](ctx, c, "combat")
 }
 
 // Attack selects an entity and repeats the basic attack on it.

@@ -64,8 +64,8 @@ func Invite(ctx context.Context, c *client.Client, name string) error {
 }
 
 // Answer accepts or declines an invitation.
-func Answer(ctx context.Context, c *client.Client, community string, accept bool) error {
-	return change(ctx, c, CommunityAnswer{community, accept})
+func Answer(ctx context.Context, c *client.Client, to CommunityInvitation, accept bool) error {
+	return change(ctx, c, CommunityAnswer{to.Community, accept})
 }
 
 // Leave leaves the community.
