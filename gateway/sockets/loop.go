@@ -72,6 +72,10 @@ func (l *loop) enroll(v *visitor, k *link) error {
 	// On closing, gnet would reuse the memory of these strings, which package net still holds.
 	v.LocalAddr().(*net.TCPAddr).Zone, v.RemoteAddr().(*net.TCPAddr).Zone = "", ""
 	k.loop, k.visitor = l, v
+	// A listener enrolls one at a time, so with rests it would take only one for each.
+	l.enrolling.Add(1)
+	defer l.enrolling.Add(-1)
+	signal(l.rouse)
 	_, err := l.engine.EnrollContext(v.TCPConn, k)
 	return err
 }

@@ -30,6 +30,7 @@ type rests struct {
 	// readUpTo is when a resting loop last looked at its sockets, or Never while it watches them.
 	readUpTo           atomic.Int64
 	flushWanted, rouse chan struct{}
+	enrolling          atomic.Int32 // new connections that wait for the loop
 
 	catchingUp sync.Mutex // held by the one tick that waits
 	caughtUp   chan struct{}
@@ -121,7 +122,7 @@ func (l *loop) endRound() {
 		l.ringRound()
 		return
 	}
-	if l.judge(l.gateway.Clock.Now()); l.pause == 0 || l.dismissing || l.reads >= fullRound {
+	if l.judge(l.gateway.Clock.Now()); l.pause == 0 || l.dismissing || l.reads >= fullRound || l.enrolling.Load() > 0 {
 		l.rings = 0
 		l.readUpTo.Store(int64(owner.Never))
 		signal(l.caughtUp)
@@ -141,11 +142,13 @@ func (l *loop) rest() {
 	}
 	l.alarm.Reset(pause)
 	l.setResting(true)
+	l.flush() // what was queued until now has rung the bell, which a rest does not hear
 	for resting := true; resting; l.flush() {
 		select {
 		case <-l.flushWanted:
 			continue
 		case <-l.rouse:
+		case <-l.closing:
 		case <-l.alarm.C:
 		}
 		resting = false

@@ -56,3 +56,30 @@ func TestARestingLoopWritesAndCatchesUpBeforeATick(t *testing.T) {
 		must(t, c.conn.Close())
 	}
 }
+
+func TestWhatWasQueuedJustBeforeARestIsWrittenDuringIt(t *testing.T) {
+	r, l := &rig{t: t}, &loop{}
+	l.prepareRests()
+	l.pause = time.Hour
+	l.queue(&link{loop: l})
+	go l.rest()
+	defer signal(l.rouse)
+	r.eventually("the link is flushed", func() bool {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		return l.first == nil
+	})
+}
+
+func TestNewConnectionsAndClosingDoNotWaitForARest(t *testing.T) {
+	r := newRig(t, func(g *configs.Gateway) { g.Loops = 1 })
+	l := r.loops[0]
+	l.pause, l.windowEnd = time.Hour, owner.Never
+	l.ring(choreRound)
+	r.eventually("the loop rests", func() bool { return l.readUpTo.Load() != int64(owner.Never) })
+	clients := []*raw{r.connect(r.TCPAddr()), r.connect(r.TCPAddr()), r.connect(r.TCPAddr())}
+	r.eventually("all are open", func() bool { return l.open.Load() == int64(len(clients)) })
+	for _, c := range clients {
+		must(t, c.conn.Close())
+	}
+}
