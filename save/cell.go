@@ -21,14 +21,14 @@ type anyCell interface {
 
 // NewCell starts from the value that the record has. It allocates now what saving would otherwise allocate in a tick.
 func NewCell[T comparable](h *Handle, format Format[T], loaded T) *Cell[T] {
-	h.cells++
-	h.stagedCells = slices.Grow(h.stagedCells, max(h.cells, usualCells)-len(h.stagedCells))
 	h.staged.tallies = slices.Grow(h.staged.tallies, spareTallies)
 	q := h.queue
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	h.writes = slices.Grow(h.writes, usualWrites)
-	return &Cell[T]{handle: h, shelf: stockUp(&q.stock, format, h.cells, q.counters.Held), value: loaded}
+	shelf := stockUp(&q.stock, format, q.counters.Held)
+	h.stagedCells = slices.Grow(h.stagedCells, max(0, q.stock.cells-len(h.stagedCells)))
+	return &Cell[T]{handle: h, shelf: shelf, value: loaded}
 }
 
 // Set stages a copy of the value if it differs from the last one.

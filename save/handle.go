@@ -21,7 +21,6 @@ type Handle struct {
 	// The holder's own.
 	staged      delta
 	stagedCells []anyCell
-	cells       int
 
 	// Under the queue's lock.
 	writes  []*write // unconfirmed, oldest first

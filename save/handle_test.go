@@ -288,3 +288,18 @@ func TestInterruptEndsABlockedStep(t *testing.T) {
 	same(t, q.Step(r.clock.Now()), owner.Never)
 	created.is(save.ErrAway)
 }
+
+// A character gets new cells on each map that it comes to.
+func TestMakingCellsAgainAndAgainTakesNoMoreRoom(t *testing.T) {
+	r := newRig(t)
+	h := r.create(r.node("a"), "k").handle
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	for range 2000 {
+		save.NewCell(h, goldFormat, 0)
+	}
+	runtime.ReadMemStats(&after)
+	if allocated := after.TotalAlloc - before.TotalAlloc; allocated > 1<<20 {
+		t.Fatalf("2,000 cells for one section took %d bytes", allocated)
+	}
+}

@@ -20,7 +20,7 @@ const (
 type stock struct {
 	writes     []*write
 	madeWrites int
-	cells      int // the most that a handle has
+	cells      int // the most that a handle can stage: one for each shelf
 	shelves    map[shelfKey]any
 }
 
@@ -37,7 +37,7 @@ type shelf[T comparable] struct {
 	made   int
 }
 
-func stockUp[T comparable](s *stock, format Format[T], cells, held int) *shelf[T] {
+func stockUp[T comparable](s *stock, format Format[T], held int) *shelf[T] {
 	key := shelfKey{reflect.TypeFor[T](), format.Name, format.Version}
 	sh, _ := s.shelves[key].(*shelf[T])
 	if sh == nil {
@@ -48,8 +48,8 @@ func stockUp[T comparable](s *stock, format Format[T], cells, held int) *shelf[T
 	for ; sh.made < wanted; sh.made++ {
 		(&frozen[T]{shelf: sh}).recycle()
 	}
-	if cells > s.cells {
-		s.cells = max(cells, usualCells)
+	if len(s.shelves) > s.cells {
+		s.cells = max(len(s.shelves), usualCells)
 		for _, w := range s.writes {
 			s.makeRoom(w)
 		}
