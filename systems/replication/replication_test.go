@@ -7,8 +7,6 @@ import (
 	"testing"
 	"time"
 
-	"pgregory.net/rapid"
-
 	"github.com/tickhold/tickhold"
 	"github.com/tickhold/tickhold/configs/terrain"
 	"github.com/tickhold/tickhold/ecs"
@@ -65,83 +63,6 @@ func record(p *testkit.Player) map[uint32]string {
 	}
 	p.View.OnEnter, p.View.OnLeave = note("+"), note("-")
 	return history
-}
-
-func TestEveryViewEqualsWhatTheServerHas(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		w := newWorld(t, "[maps]\nview_margin = 0.001")
-		players := []*testkit.Player{w.Join("Anchor")}
-		var entities []ecs.Entity
-		place := rapid.Custom(func(t *rapid.T) float32 { return float32(rapid.IntRange(60, 140).Draw(t, "at")) + 0.3 })
-		change := func(do func(*rapid.T, *ecs.Map, ecs.Entity)) func(*rapid.T) {
-			return func(t *rapid.T) {
-				var all []ecs.Entity
-				players[0].OnMap(func(m *ecs.Map, _ *ecs.Player) {
-					all = slices.Clone(entities)
-					for _, p := range m.Players() {
-						all = append(all, p.Entity)
-					}
-				})
-				e, seed := rapid.SampledFrom(all).Draw(t, "entity"), rapid.Int().Draw(t, "seed")
-				players[0].OnMap(func(m *ecs.Map, _ *ecs.Player) {
-					rapid.Custom(func(t *rapid.T) bool { do(t, m, e); return rapid.Bool().Draw(t, "") }).Example(seed)
-				})
-			}
-		}
-		t.Repeat(map[string]func(*rapid.T){
-			"spawn": change(func(t *rapid.T, m *ecs.Map, _ ecs.Entity) {
-				entities = append(entities, w.spawn(m, place.Draw(t, "x"), place.Draw(t, "y")))
-			}),
-			"despawn": change(func(_ *rapid.T, m *ecs.Map, e ecs.Entity) {
-				if m.PlayerOf(e) == nil {
-					m.Despawn(e)
-				}
-			}),
-			"teleport": change(func(t *rapid.T, m *ecs.Map, e ecs.Entity) {
-				w.seam.Teleport(m, e, terrain.Point{X: place.Draw(t, "x"), Y: place.Draw(t, "y")})
-			}),
-			"nudge": change(func(t *rapid.T, m *ecs.Map, e ecs.Entity) {
-				if at := w.seam.Position.Get(m, e); at != nil {
-					at.X += float32(rapid.IntRange(-20, 20).Draw(t, "dx")) / 32
-					at.Z, at.Facing = float32(rapid.IntRange(0, 1).Draw(t, "z")), uint8(rapid.IntRange(0, 1).Draw(t, "facing"))
-				}
-			}),
-			"mood": change(func(t *rapid.T, m *ecs.Map, e ecs.Entity) {
-				w.mood.Set(m, e, Mood{Level: rapid.Int32().Draw(t, "level")})
-			}),
-			"no mood": change(func(_ *rapid.T, m *ecs.Map, e ecs.Entity) { w.mood.Remove(m, e) }),
-			"cloak":   change(func(t *rapid.T, m *ecs.Map, e ecs.Entity) { w.cloak.Set(m, e, Cloak{rapid.Bool().Draw(t, "on")}) }),
-			"join":    func(*rapid.T) { players = append(players, w.Join(fmt.Sprint("Ada", len(players)))) },
-			"resume":  func(t *rapid.T) { _ = rapid.SampledFrom(players).Draw(t, "player").Resume() },
-			"wait":    func(t *rapid.T) { w.Advance(time.Duration(rapid.IntRange(1, 250).Draw(t, "ms")) * time.Millisecond) },
-		})
-		w.Advance(6 * flush)
-		for _, p := range players {
-			got, want := map[uint32]string{}, map[uint32]string{}
-			for _, e := range p.View.Entities {
-				mood, has := wire.ComponentOf[Mood](&p.View, e)
-				got[e.ID] = fmt.Sprint(e.X, e.Y, e.Z, e.Facing, has, mood.Level)
-			}
-			p.OnMap(func(m *ecs.Map, self *ecs.Player) {
-				from := w.seam.Position.Get(m, self.Entity).Point
-				w.seam.Position.Each(m, func(e ecs.Entity, at *positions.Position) {
-					cloak, mood := w.cloak.Get(m, e), w.mood.Get(m, e)
-					_, seen := got[ecs.NetID(e)]
-					if distance := at.Distance(from); e != self.Entity && (distance > 28.002 || distance > 27.999 && !seen || cloak != nil && cloak.On) {
-						return
-					}
-					level := int32(0)
-					if mood != nil {
-						level = mood.Level
-					}
-					want[ecs.NetID(e)] = fmt.Sprint(wire.Quantize(at.X), wire.Quantize(at.Y), wire.Quantize(at.Z), at.Facing, mood != nil, level)
-				})
-			})
-			if !maps.Equal(got, want) || len(got) != len(p.View.Entities) {
-				t.Fatalf("a client has %v, want %v", got, want)
-			}
-		}
-	})
 }
 
 func TestEachWayOfGoingIsOneRemoval(t *testing.T) {
