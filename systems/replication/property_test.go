@@ -12,12 +12,13 @@ import (
 	"github.com/tickhold/tickhold/configs/terrain"
 	"github.com/tickhold/tickhold/ecs"
 	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/internal/seeded"
 	"github.com/tickhold/tickhold/systems/positions"
 	"github.com/tickhold/tickhold/testkit"
 )
 
 func TestEveryViewEqualsWhatTheServerHas(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, 150, func(t *rapid.T) {
 		maxVisible := rapid.SampledFrom([]int{1000, 25, 3}).Draw(t, "max_visible")
 		w := newWorld(t, fmt.Sprintf("[maps]\nview_margin = 0.001\nmax_visible = %d", maxVisible))
 		players, joined := []*testkit.Player{w.Join("Anchor")}, 0
