@@ -211,7 +211,7 @@ func (m *Map) handle(p *Player, e *envelope) {
 }
 
 func (p *Player) turnAway(e *envelope) {
-	if !e.handler.row.Packed {
+	if !e.handler.row.Hot() {
 		p.Session.Refuse(e.input.Op, wire.ErrNotNow)
 	}
 }

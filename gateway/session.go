@@ -114,9 +114,9 @@ func RefusalOf(request wire.Opcode, why error, log *slog.Logger) wire.Refused {
 	return refused
 }
 
-// refuseUnlessHot drops a packed message without a word, as its sender awaits none.
+// refuseUnlessHot drops a hot message without a word, as its sender awaits none.
 func (s *Session) refuseUnlessHot(row *wire.Row, why error) {
-	if !row.Packed {
+	if !row.Hot() {
 		s.Refuse(row.Op, why)
 	}
 }

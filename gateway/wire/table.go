@@ -70,6 +70,9 @@ type Row struct {
 	Layout *Layout // of a packed message
 }
 
+// Hot says that the message is a stream, such as moves, whose sender awaits no answer. One that is dropped is not refused.
+func (r *Row) Hot() bool { return r.Packed && r.High }
+
 // Table holds every message of a realm. The zero value is empty.
 type Table struct{ rows map[Opcode]*Row }
 
