@@ -5,6 +5,7 @@ import (
 
 	"github.com/tickhold/tickhold/gateway/client"
 	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/systems/appearance/appearanceapi"
 	"github.com/tickhold/tickhold/systems/combat/combatapi"
 	"github.com/tickhold/tickhold/systems/inventory/inventoryapi"
 	"github.com/tickhold/tickhold/systems/progression/progressionapi"
@@ -28,6 +29,8 @@ func playBag(s *scene) {
 	s.holds(ada, 200, "healing_potion", 4)
 
 	merchant := s.stage(ada, Stage{Spawn: "merchant"})
+	species := must(appearanceapi.FetchCreatures(s.ctx, ada))(s)
+	s.ok(ada.Wait(s.ctx, func(state *client.State) bool { return species.Nearest(state, "merchant") == merchant }))
 	s.equal(must(talkapi.To(s.ctx, ada, merchant))(s).Species, "merchant")
 	s.ok(inventoryapi.Buy(s.ctx, ada, merchant, "stool", 2))
 	s.holds(ada, 184, "stool", 2)
@@ -46,6 +49,16 @@ func playBag(s *scene) {
 	}))
 	s.equal(must(inventoryapi.PickUp(s.ctx, ada, pile))(s), false)
 	s.holds(ada, 190+loot.Gold, "hare_pelt", 1)
+
+	// Past its rate a pick-up must be refused too, or its caller would wait for ever.
+	refusals := client.Subscribe[wire.Refused](ada)
+	s.ok(ada.Update(func(state *client.State) (err error) {
+		for range 100 {
+			err = state.Send(inventoryapi.PickUpLoot{Pile: pile})
+		}
+		return err
+	}))
+	until(s, refusals, func(refused wire.Refused) bool { return client.Is(refused, wire.ErrTooFast) })
 }
 
 func playCombat(s *scene) {

@@ -10,18 +10,14 @@ import (
 	"github.com/tickhold/tickhold/configs"
 	"github.com/tickhold/tickhold/ecs"
 	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/systems/appearance/appearanceapi"
 )
 
 // Visuals holds, for each slot, the id of a visual in the catalog, or 0.
-type Visuals [len(slots)]uint16
+type Visuals = appearanceapi.Visuals
 
-// Appearance is the component that clients draw from. Ids are 1 + an index in the catalog, or 0 for none.
-type Appearance struct {
-	Name     [80]byte `wire:"text"`
-	Faction  uint8
-	Creature uint16
-	Visuals  Visuals
-}
+// Appearance is the component that clients draw from.
+type Appearance = appearanceapi.Appearance
 
 // look is the saved section. It keeps names, so it outlives any reordering of the content.
 type look struct {

@@ -6,9 +6,10 @@ import (
 
 	"github.com/tickhold/tickhold/configs"
 	"github.com/tickhold/tickhold/ecs"
+	"github.com/tickhold/tickhold/systems/appearance/appearanceapi"
 )
 
-var slots = [...]string{"body", "hair", "chest", "legs", "head", "hand", "offhand", "back"}
+var slots = [appearanceapi.Slots]string{"body", "hair", "chest", "legs", "head", "hand", "offhand", "back"}
 
 // content is looks.toml.
 type content struct {
