@@ -58,7 +58,8 @@ func playBag(s *scene) {
 		}
 		return err
 	}))
-	until(s, refusals, func(refused wire.Refused) bool { return client.Is(refused, wire.ErrTooFast) })
+	tooFast := until(s, refusals, func(refused wire.Refused) bool { return client.Is(refused, wire.ErrTooFast) })
+	s.equal(tooFast.Request, inventoryapi.PickUpLoot{}.Spec().Op)
 }
 
 func playCombat(s *scene) {
