@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tickhold/tickhold/configs"
+	"github.com/tickhold/tickhold/internal/seeded"
 )
 
 type drop struct {
@@ -158,7 +159,7 @@ func TestANumberMeansTheSameInEverySource(t *testing.T) {
 		Level int16 `toml:"level" min:"-50" max:"50"`
 	}
 	fsys := files(pairs{"maps/Field.tmx": tmx("")})
-	rapid.Check(t, func(rt *rapid.T) {
+	seeded.Check(t, 100, func(rt *rapid.T) {
 		level := rapid.OneOf(rapid.Int64Range(-52, 52), rapid.Int64()).Draw(rt, "level")
 		written, allowed := fmt.Sprint(level), level >= -50 && level <= 50
 		for _, source := range []configs.Source{
@@ -185,7 +186,7 @@ func TestAnyShapeOfFileGivesPlacedFaults(t *testing.T) {
 		path := strings.Join(rapid.SliceOfN(key, 1, 2).Draw(rt, "keys"), ".")
 		return strings.NewReplacer("K", path, "V", value.Draw(rt, "value")).Replace(form)
 	})
-	rapid.Check(t, func(rt *rapid.T) {
+	seeded.Check(t, 100, func(rt *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(line, 1, 6).Draw(rt, "lines"), "\n")
 		cfg, err := configs.Load(configs.Source{Text: text, FS: files(nil), Flags: pairs{"realm.content": "."}})
 		if err == nil {

@@ -11,6 +11,7 @@ import (
 	"github.com/tickhold/tickhold/configs"
 	"github.com/tickhold/tickhold/gateway"
 	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/internal/seeded"
 )
 
 func TestConnectionsPerAddress(t *testing.T) {
@@ -99,7 +100,7 @@ func TestLoginsPerAddressSpanConnections(t *testing.T) {
 }
 
 func TestEachOpcodeHasATokenBucket(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, 100, func(t *rapid.T) {
 		r := newRig(t, nil)
 		c := r.inWorld()
 		const burst = 4000 // in thousandths of a warp, of which one comes back each millisecond

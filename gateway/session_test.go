@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/internal/seeded"
 )
 
 func TestABadFrameClosesWithItsCause(t *testing.T) {
@@ -61,7 +62,7 @@ func TestTheLastStatesMessagesAreForgivenForAWhile(t *testing.T) {
 }
 
 func TestFramesMayBeCutAnywhere(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, 100, func(t *rapid.T) {
 		r := newRig(t, nil)
 		c := r.inWorld()
 		var stream []byte

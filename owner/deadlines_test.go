@@ -4,10 +4,12 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/tickhold/tickhold/internal/seeded"
 )
 
 func TestTheHeapAlwaysGivesTheEarliestTask(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, 100, func(t *rapid.T) {
 		var heap deadlines
 		tasks, queued := make([]Task, 60), map[*Task]entry{}
 		for i := range tasks {

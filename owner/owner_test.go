@@ -13,6 +13,8 @@ import (
 
 	"go.uber.org/goleak"
 	"pgregory.net/rapid"
+
+	"github.com/tickhold/tickhold/internal/seeded"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -33,7 +35,7 @@ func TestInboxKeepsOrderAndOneLaneIsNeverFull(t *testing.T) {
 }
 
 func TestRingIsFirstInFirstOut(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, 100, func(t *rapid.T) {
 		var ring Ring[int]
 		pushed, popped := 0, 0
 		for _, push := range rapid.SliceOf(rapid.Bool()).Draw(t, "pushes") {

@@ -5,10 +5,12 @@ import (
 	"time"
 
 	"pgregory.net/rapid"
+
+	"github.com/tickhold/tickhold/internal/seeded"
 )
 
 func TestWheelAgreesWithAList(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, 100, func(t *rapid.T) {
 		const milli = Time(time.Millisecond)
 		now := Time(1e18)
 		wheel, due := NewWheel[Time](now), map[TimerID]Time{}

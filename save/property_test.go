@@ -12,6 +12,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/tickhold/tickhold/internal/seeded"
 	"github.com/tickhold/tickhold/save"
 )
 
@@ -228,7 +229,7 @@ func (e *economy) recover() {
 
 func TestValueIsConservedUnderFaults(t *testing.T) {
 	dir := t.TempDir()
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, 100, func(t *rapid.T) {
 		play(t, dir, func(n int) int { return rapid.IntRange(0, n-1).Draw(t, "pick") })
 	})
 }

@@ -10,12 +10,13 @@ import (
 	"github.com/tickhold/tickhold/configs/terrain"
 	"github.com/tickhold/tickhold/gateway/client"
 	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/internal/seeded"
 	"github.com/tickhold/tickhold/realm/names"
 )
 
 func TestEveryStepIsLegalAndKeepsOffGates(t *testing.T) {
 	const side, steps, speed = 24, 500, 5
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, 100, func(t *rapid.T) {
 		rng := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
 		gate := terrain.Rect{Min: terrain.Point{X: 10.3, Y: 10.7}, Max: terrain.Point{X: 13.1, Y: 12}}
 		world := layout.Layout{Gates: []layout.Gate{{Area: gate}}, Terrain: terrain.NewGrid(0, 0, side, side, func(x, y int) bool {
@@ -51,7 +52,7 @@ func TestEveryStepIsLegalAndKeepsOffGates(t *testing.T) {
 }
 
 func TestNamesAreValid(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, 100, func(t *rapid.T) {
 		b := newBot(&run{Options: Options{Seed: rapid.Uint64().Draw(t, "seed")}}, rapid.IntRange(0, maxPlayers).Draw(t, "number"))
 		if _, err := names.Check(b.name(0)); err != nil || b.name(0) == b.name(1) {
 			t.Fatalf("%q, then %q: %v", b.name(0), b.name(1), err)

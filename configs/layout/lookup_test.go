@@ -9,6 +9,7 @@ import (
 
 	"github.com/tickhold/tickhold/configs/layout"
 	"github.com/tickhold/tickhold/configs/terrain"
+	"github.com/tickhold/tickhold/internal/seeded"
 )
 
 func TestLookups(t *testing.T) {
@@ -30,7 +31,7 @@ func TestLookups(t *testing.T) {
 
 func TestLookupsAgreeWithLookingAtEveryArea(t *testing.T) {
 	coordinate := rapid.Map(rapid.IntRange(-60, 60), func(v int) float32 { return float32(v) / 3 })
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, 100, func(t *rapid.T) {
 		l := &layout.Layout{}
 		for range 3 { // code can add places after a lookup
 			points := []terrain.Point{pt(float32(math.NaN()), 0), pt(1e30, float32(math.Inf(-1)))}

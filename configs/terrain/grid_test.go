@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tickhold/tickhold/configs/terrain"
+	"github.com/tickhold/tickhold/internal/seeded"
 )
 
 func pt(x, y float32) terrain.Point { return terrain.Point{X: x, Y: y} }
@@ -71,7 +72,7 @@ func walkableBySteps(g *terrain.Grid, a, b terrain.Point) bool {
 }
 
 func TestWalkableAgreesWithSampling(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, 100, func(t *rapid.T) {
 		w := anyWorld(t)
 		for range 200 {
 			a := w.anyPoint()
@@ -112,7 +113,7 @@ func TestWildPointsAreOutside(t *testing.T) {
 }
 
 func TestNearestAndFreeInAgreeWithLookingEverywhere(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, 100, func(t *rapid.T) {
 		w := anyWorld(t)
 		for range 10 {
 			p := w.anyPoint()

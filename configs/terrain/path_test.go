@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tickhold/tickhold/configs/terrain"
+	"github.com/tickhold/tickhold/internal/seeded"
 	"github.com/tickhold/tickhold/internal/testmaps"
 )
 
@@ -66,7 +67,7 @@ func flood(g *terrain.Grid, x, y int) map[[2]int]float64 {
 }
 
 func TestPathsAreOptimalAndWalkable(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, 100, func(t *rapid.T) {
 		w := anyWorld(t)
 		from := w.anyPoint()
 		x1, y1 := cellOf(from)

@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tickhold/tickhold/configs/tiled"
+	"github.com/tickhold/tickhold/internal/seeded"
 )
 
 // covered draws the cells of a 5 x 5 map that one object covers.
@@ -66,7 +67,7 @@ func TestCover(t *testing.T) {
 
 // A cell and a triangle overlap unless one of their edges separates them.
 func TestTrianglesCoverExactlyWhatTheyOverlap(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, 100, func(t *rapid.T) {
 		var corners []tiled.Vec
 		points := ""
 		for range 3 {

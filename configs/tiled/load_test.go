@@ -21,6 +21,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tickhold/tickhold/configs/tiled"
+	"github.com/tickhold/tickhold/internal/seeded"
 )
 
 // files takes the map's text, then pairs of other names and texts.
@@ -72,7 +73,7 @@ func packedLayer(compression string, raw []byte) string {
 }
 
 func TestEveryEncodingGivesTheSameCells(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, 100, func(t *rapid.T) {
 		var want []tiled.GID
 		var raw []byte
 		var csv []string

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tickhold/tickhold/gateway/client"
 	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/internal/seeded"
 )
 
 func frames(messages ...wire.Message) (stream []byte) {
@@ -21,7 +22,7 @@ func frames(messages ...wire.Message) (stream []byte) {
 }
 
 func TestStateFollowsAStreamCutAnywhere(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, 100, func(t *rapid.T) {
 		var sent []byte
 		s := client.NewState(func(data []byte) { sent = append(sent, data...) })
 		stream := frames(wire.LoggedIn{Account: "a"}, wire.EnterWorld{World: "w"}, wire.Place{Epoch: 1}, wire.Probe{},
@@ -56,7 +57,7 @@ func TestParseAddress(t *testing.T) {
 }
 
 func TestSelfOnlyAgreesWithTheWholeView(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, 100, func(t *rapid.T) {
 		whole, self := client.NewState(nil), client.NewState(nil)
 		whole.View.Parts, self.View.Parts, self.SelfOnly = make([]wire.PartInfo, 2), make([]wire.PartInfo, 2), true
 		value := rapid.SliceOfN(rapid.Byte(), 0, 200)

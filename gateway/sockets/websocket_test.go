@@ -8,6 +8,8 @@ import (
 
 	"github.com/gobwas/ws"
 	"pgregory.net/rapid"
+
+	"github.com/tickhold/tickhold/internal/seeded"
 )
 
 func masked(op ws.OpCode, final bool, payload []byte) []byte {
@@ -19,7 +21,7 @@ var edgeSizes = []int{0, 1, 7, 125, 126, 127, 0xFFFF, 0x10000}
 func pattern(size int) []byte { return bytes.Repeat([]byte("abcdefg"), size/7+1)[:size] }
 
 func TestUnframeAnyFragmentsCutAnywhere(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, 100, func(t *rapid.T) {
 		var input, want, wantPing, got []byte
 		op := ws.OpBinary
 		for _, size := range rapid.SliceOfN(rapid.SampledFrom(edgeSizes), 1, 6).Draw(t, "sizes") {

@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/internal/seeded"
 )
 
 type everyKind struct {
@@ -27,7 +28,7 @@ type everyKind struct {
 }
 
 func TestPackedValuesComeBackWhole(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, 100, func(t *rapid.T) {
 		sent := rapid.Make[everyKind]().Draw(t, "value")
 		data, _ := wire.Pack(sent)
 		var got everyKind

@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tickhold/tickhold/internal/redisurl"
+	"github.com/tickhold/tickhold/internal/seeded"
 )
 
 func TestEachForm(t *testing.T) {
@@ -53,7 +54,7 @@ func TestFaultsAreNamedWithoutThePassword(t *testing.T) {
 }
 
 func TestAnyEncodedPasswordIsRead(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, 100, func(t *rapid.T) {
 		password := rapid.String().Draw(t, "password")
 		got, err := redisurl.Parse("redis+sentinel://" + url.UserPassword("u", password).String() + "@a:1,b:2/m?sentinel_password=" + url.QueryEscape(password))
 		if err != nil || got.Password != password || got.SentinelPassword != password {

@@ -1,4 +1,4 @@
-// Package seeded runs property tests whose cases are slow, such as those with a whole realm.
+// Package seeded runs property tests alike on every run.
 package seeded
 
 import (
@@ -9,7 +9,7 @@ import (
 	"pgregory.net/rapid"
 )
 
-// Check runs a few cases from a fixed seed, unless rapid's flags ask for others.
+// Check runs cases from a fixed seed, unless rapid's flags ask for others.
 func Check(t *testing.T, cases int, property func(*rapid.T)) {
 	t.Helper()
 	for name, value := range map[string]string{"rapid.checks": strconv.Itoa(cases), "rapid.seed": "1"} {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/tickhold/tickhold"
 	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/internal/seeded"
 	"github.com/tickhold/tickhold/realm/chat"
 	"github.com/tickhold/tickhold/realm/chat/chatapi"
 	"github.com/tickhold/tickhold/realm/groups"
@@ -225,7 +226,7 @@ func TestGroupChatReachesOnlyMembers(t *testing.T) {
 
 func TestNobodyIsEverStoredInTwoGroups(t *testing.T) {
 	names := []string{"Ada", "Bob", "Cyd", "Dan", "Eve"}
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, 100, func(t *rapid.T) {
 		options := testkit.Options{Config: "[groups]\nmax_size = 3", Edit: testkit.Flat(16), Features: testkit.Spine().With(tickhold.Feature{Name: "groups", Realm: groups.Install})}
 		options.AllowErrors = true // a lost reply is logged
 		r := testkit.New(t, options)

@@ -7,6 +7,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 	"pgregory.net/rapid"
 
+	"github.com/tickhold/tickhold/internal/seeded"
 	"github.com/tickhold/tickhold/realm/names"
 )
 
@@ -32,7 +33,7 @@ func TestSpellingsShareAKey(t *testing.T) {
 			t.Errorf("%q and %q have different keys", a, b)
 		}
 	}
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, 100, func(t *rapid.T) {
 		name := rapid.StringMatching(`[a-zà-öø-þ]{2,10}|[а-яё]{2,10}|[α-ωά-ί]{2,10}`).Draw(t, "name")
 		if other := norm.NFD.String(strings.ToUpper(name)); names.Key(other) != names.Key(name) {
 			t.Fatalf("%q and %q have different keys", name, other)

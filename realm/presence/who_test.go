@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tickhold/tickhold/ecs"
+	"github.com/tickhold/tickhold/internal/seeded"
 	"github.com/tickhold/tickhold/realm/core"
 	"github.com/tickhold/tickhold/realm/presence/presenceapi"
 	"github.com/tickhold/tickhold/systems/positions"
@@ -80,7 +81,7 @@ func TestWhoAgreesWithAPlainSearch(t *testing.T) {
 		}
 		r.Advance(time.Second)
 	}
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, 100, func(t *rapid.T) {
 		churn()
 		oneOf := func(label string, values ...string) string { return rapid.SampledFrom(values).Draw(t, label) }
 		s := presenceapi.WhoSearch{

@@ -9,6 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/tickhold/tickhold/internal/seeded"
 	"github.com/tickhold/tickhold/save"
 	"github.com/tickhold/tickhold/save/audit"
 	"github.com/tickhold/tickhold/save/memstore"
@@ -76,7 +77,7 @@ func TestParcelsCountUntilTheyAreConsumed(t *testing.T) {
 }
 
 func TestValueIsFoundAtAnyDepth(t *testing.T) {
-	rapid.Check(t, func(r *rapid.T) {
+	seeded.Check(t, 100, func(r *rapid.T) {
 		var document any
 		var tallies []save.Tally
 		for range rapid.IntRange(1, 20).Draw(r, "depth") {

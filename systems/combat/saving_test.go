@@ -9,6 +9,7 @@ import (
 	"github.com/tickhold/tickhold/configs/layout"
 	"github.com/tickhold/tickhold/ecs"
 	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/internal/seeded"
 	api "github.com/tickhold/tickhold/systems/combat/combatapi"
 	"github.com/tickhold/tickhold/systems/positions"
 	"github.com/tickhold/tickhold/testkit"
@@ -79,7 +80,7 @@ func TestHealthCooldownsAndEffectsSurviveLeaving(t *testing.T) {
 }
 
 func TestAnyPlayKeepsTheFiguresInRange(t *testing.T) {
-	rapid.Check(t, func(rt *rapid.T) {
+	seeded.Check(t, 100, func(rt *rapid.T) {
 		a := newArena(t, withPvP, spawnAt("wolf", east(2)), spawnAt("hare", east(1)), spawnAt("elder", east(1)))
 		heroes := []*hero{a.join("Ada", field), a.joinFaction("Bo", "tide", east(1))}
 		for range 25 {

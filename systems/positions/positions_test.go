@@ -14,6 +14,7 @@ import (
 	"github.com/tickhold/tickhold/configs/terrain"
 	"github.com/tickhold/tickhold/ecs"
 	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/internal/seeded"
 	"github.com/tickhold/tickhold/realm/presence"
 	"github.com/tickhold/tickhold/systems/positions"
 	"github.com/tickhold/tickhold/testkit"
@@ -182,7 +183,7 @@ func TestArrivingOnAGateDoesNotSetItOff(t *testing.T) {
 func TestNearAgreesWithBruteForce(t *testing.T) {
 	_, p, _ := flat(t)
 	p.OnMap(func(m *ecs.Map, _ *ecs.Player) {
-		rapid.Check(t, func(t *rapid.T) {
+		seeded.Check(t, 100, func(t *rapid.T) {
 			spread := rapid.SampledFrom([]float32{20, 300, 2100}).Draw(t, "spread")
 			point := rapid.Custom(func(t *rapid.T) terrain.Point {
 				return terrain.Point{X: float32(rapid.IntRange(-50, 1000).Draw(t, "x")) * spread / 1000, Y: float32(rapid.IntRange(-50, 1000).Draw(t, "y")) * spread / 1000}

@@ -11,6 +11,7 @@ import (
 	"github.com/tickhold/tickhold"
 	"github.com/tickhold/tickhold/ecs"
 	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/internal/seeded"
 	"github.com/tickhold/tickhold/systems/combat"
 	"github.com/tickhold/tickhold/systems/progression"
 	api "github.com/tickhold/tickhold/systems/progression/progressionapi"
@@ -93,7 +94,7 @@ func TestAHookChangesTheAmount(t *testing.T) {
 }
 
 func TestTheLevelFollowsFromTheSumOfWhatWasEarned(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, 100, func(t *rapid.T) {
 		ada, sum := join(t, testkit.New(t, options(threeStep, "")), "Ada"), int64(0)
 		amounts := rapid.OneOf(rapid.Int32Range(-5, 40), rapid.SampledFrom([]int32{math.MinInt32, 399, math.MaxInt32}))
 		for _, amount := range rapid.SliceOfN(amounts, 1, 12).Draw(t, "amounts") {

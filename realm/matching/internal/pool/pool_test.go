@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/tickhold/tickhold/internal/seeded"
 )
 
 func isParty(tickets []*Ticket[int], need Shape, spread int) bool {
@@ -21,7 +23,7 @@ func isParty(tickets []*Ticket[int], need Shape, spread int) bool {
 
 func TestEveryMatchIsAPartyAndNoPartyIsLeftWaiting(t *testing.T) {
 	shapes := []Shape{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, 1}, {0, 0, 2}, {1, 0, 1}, {1, 1, 0}, {1, 1, 3}}
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, 100, func(t *rapid.T) {
 		shape, spread := Shape{1, 1, 3}, rapid.IntRange(0, 3).Draw(t, "spread")
 		p := New[int](shape, spread)
 		var waiting []*Ticket[int]
