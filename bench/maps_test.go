@@ -51,13 +51,15 @@ func (p *punctuality) p99() (late time.Duration, ticks int64) {
 	return late, ticks
 }
 
-func (n *liveNode) skippedTicks() (count float64) {
+func (n *liveNode) skippedTicks() float64 { return n.metric(`ticks_skipped_total{world="vale"}`) }
+
+func (n *liveNode) metric(name string) (count float64) {
 	response, err := http.Get("http://" + n.OpsAddr() + "/metrics")
 	must(n.b, err)
 	defer response.Body.Close()
 	page, err := io.ReadAll(response.Body)
 	must(n.b, err)
-	_, figure, _ := strings.Cut(string(page), `tickhold_ticks_skipped_total{world="vale"} `)
+	_, figure, _ := strings.Cut(string(page), "\ntickhold_"+name+" ")
 	_, err = fmt.Sscan(figure, &count)
 	must(n.b, err)
 	return count
@@ -119,13 +121,19 @@ func BenchmarkMaps(b *testing.B) {
 // BenchmarkParkedMaps gives the CPU of a whole node whose maps have creatures and no players.
 func BenchmarkParkedMaps(b *testing.B) {
 	const each = 5000 // on each of two servers
-	startRooms(b, fmt.Sprintf("worlds.vale = { prewarm = %d, max_copies = %[1]d }", each))
+	before := liveHeap()
+	n := startRooms(b, fmt.Sprintf("worlds.vale = { prewarm = %d, max_copies = %[1]d }", each))
 	time.Sleep(mapsWindow)
-	liveHeap()
+	if open := n.metric("maps"); open != 2*each {
+		b.Fatalf("%v maps are open", open)
+	}
+	heap := liveHeap() - before
+	time.Sleep(mapsWindow) // for the memory of the start to be given back
 	cpu := processTime(b)
 	for b.Loop() {
 		time.Sleep(mapsWindow)
 	}
 	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(heap/(2*each)/1000, "KB/map")
 	b.ReportMetric(100*(processTime(b)-cpu).Seconds()/b.Elapsed().Seconds(), "%-of-a-core")
 }

@@ -29,6 +29,8 @@ type scene struct {
 	players   []*testkit.Player
 	walkers   []*workload.Walker
 	ticks     int
+	flushes   int // ticks that sent snapshots
+	inFlushes time.Duration
 	emptyHeap float64
 	total     ecs.TickReport
 	// everyTick, if set, runs before each tick.
@@ -69,6 +71,9 @@ func (s *scene) scatter(r *ecs.Rules) {
 
 func (s *scene) observe(_ string, report *ecs.TickReport) {
 	s.total.Duration += report.Duration
+	if report.Replicated {
+		s.flushes, s.inFlushes = s.flushes+1, s.inFlushes+report.Duration
+	}
 	for phase, took := range report.Phases {
 		s.total.Phases[phase] += took
 	}
@@ -94,9 +99,15 @@ func measure(b *testing.B, step func(), total *ecs.TickReport, took func(*ecs.Ti
 
 func wholeTick(total *ecs.TickReport) time.Duration { return total.Duration }
 
-// measureWhole also reports the memory that the scene has taken, the store's included.
+// measureWhole also reports the ticks that send snapshots, and the memory that the scene has taken, the store's included.
 func (s *scene) measureWhole(b *testing.B) {
-	measure(b, s.step, &s.total, wholeTick)
+	var sending time.Duration
+	measure(b, s.step, &s.total, func(total *ecs.TickReport) time.Duration {
+		// It is called before and after the timed steps.
+		sending, s.flushes, s.inFlushes = s.inFlushes/time.Duration(max(s.flushes, 1)), 0, 0
+		return total.Duration
+	})
+	b.ReportMetric(float64(sending), "ns/sending-tick")
 	b.ReportMetric((liveHeap()-s.emptyHeap)/1e6, "MB")
 	runtime.KeepAlive(s)
 }

@@ -12,16 +12,18 @@ import (
 type TickReport struct {
 	// Short marks a tick between two deadlines, which serves an arrival or another
 	// urgent message. It runs no timers and no systems.
-	Short    bool
-	Duration time.Duration
-	Phases   [PhaseCount]time.Duration
-	Lateness time.Duration
-	Skipped  int // deadlines missed since the last tick
-	Drained  int // messages taken from the inbox
-	Waiting  int // normal messages left for the next tick
-	Faults   int
-	Dropped  int // signals past their limit
-	Worker   int // numbers the goroutine that ran it
+	Short bool
+	// Replicated marks a tick that had a replication phase.
+	Replicated bool
+	Duration   time.Duration
+	Phases     [PhaseCount]time.Duration
+	Lateness   time.Duration
+	Skipped    int // deadlines missed since the last tick
+	Drained    int // messages taken from the inbox
+	Waiting    int // normal messages left for the next tick
+	Faults     int
+	Dropped    int // signals past their limit
+	Worker     int // numbers the goroutine that ran it
 }
 
 // Step runs one tick. The scheduler calls it.
@@ -45,6 +47,7 @@ func (m *Map) Step(now owner.Time) (next owner.Time) {
 func (m *Map) tick(start owner.Time) {
 	began := m.host.Stopwatch.Now()
 	replicate := m.advance(start)
+	m.report.Replicated = replicate
 	if m.state == unopened {
 		m.open()
 	}
