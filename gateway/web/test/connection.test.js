@@ -67,3 +67,10 @@ test('a session that the server ends is not resumed', live, async (t) => {
   assert.deepEqual([connection.status, sockets.length], ['offline', 1]);
   await assert.rejects(connection.request('ListCharacters', {}, 'CharacterList'), { code: 'dropped' });
 });
+
+test('requests that overlap each get their own answer', live, async (t) => {
+  const { connection } = await logIn(t, 'hasty');
+  // The refusal is quick, while the others wait for the store.
+  const answers = await Promise.allSettled(['Hasty', '!', 'Hastier'].map((name) => connection.request('CreateCharacter', { name, faction: 'hearth' }, 'CharacterCreated')));
+  assert.deepEqual(answers.map((answer) => (answer.status === 'fulfilled' ? answer.value.character.name : 'refused')), ['Hasty', 'refused', 'Hastier']);
+});

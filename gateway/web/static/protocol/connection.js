@@ -10,6 +10,7 @@ const PING_MS = 2000;
 // Silence is counted in pings, not in time, so that a sleeping tab does not blame the link.
 const SILENT_PINGS = 3;
 const REQUEST_MS = 30_000;
+const MAX_WAITING = 256;
 const FIRST_RETRY_MS = 250;
 const LAST_RETRY_MS = 2000;
 // A node that has been out of reach for this long, while another answers, counts as dead.
@@ -28,7 +29,7 @@ export class Refusal extends Error {
 const dropped = () => new Refusal('dropped', 'The server cannot be reached.');
 const cannotFollow = () => new Refusal('lost', 'The other server could not be reached.');
 
-/** @typedef {{op: number, replies: string[], resolve: (reply: any) => void, reject: (why: Refusal) => void, keepWaiting: () => void}} Request */
+/** @typedef {{name: string, op: number, replies: string[], resolve: (reply: any) => void, reject: (why: Refusal) => void, keepWaiting: () => void}} Request */
 
 /** An arrival answers such a request, on whichever node. @param {Request} request */
 const travels = ({ replies }) => replies.includes('EnterWorld');
@@ -67,6 +68,8 @@ export class Connection extends Emitter {
   #socket;
   /** @type {Request[]} */
   #requests = [];
+  /** Wakes the requests that wait for their turn. @type {((value?: unknown) => void)[]} */
+  #waiting = [];
   /** @type {ReturnType<typeof setInterval> | undefined} */
   #pinger;
   #silentPings = 0;
@@ -140,10 +143,17 @@ export class Connection extends Emitter {
 
   /**
    * Sends a message and returns the next of the replies named. It rejects with a Refusal.
+   * Answers carry no ids, so it first waits for any request whose answer could be taken for its own.
    * @param {string} name @param {object} message @param {...string} replies
    * @returns {Promise<any>}
    */
   async request(name, message, ...replies) {
+    /** Assets are answered in order, and a newer journey replaces an older one. @param {Request} other */
+    const rival = (other) => name !== 'AssetRequest' && !travels(other) && (other.name === name || other.replies.some((reply) => replies.includes(reply)));
+    while (this.#requests.some(rival)) {
+      if (this.#waiting.length >= MAX_WAITING) throw new Refusal('busy', 'Too many requests are waiting.');
+      await new Promise((resolve) => this.#waiting.push(resolve));
+    }
     if (!this.send(name, message)) throw dropped();
     return this.#expect(name, replies);
   }
@@ -166,12 +176,13 @@ export class Connection extends Emitter {
           clearTimeout(timer);
           timer = setTimeout(reject, REQUEST_MS, new Refusal('timeout', 'The server did not answer.'));
         };
-        this.#requests.push((request = { op: this.codec.row(name).op, replies, resolve, reject, keepWaiting }));
+        this.#requests.push((request = { name, op: this.codec.row(name).op, replies, resolve, reject, keepWaiting }));
         keepWaiting();
       });
     } finally {
       clearTimeout(timer);
       this.#takeRequest((other) => other === request);
+      for (const wake of this.#waiting.splice(0)) wake();
     }
   }
 
