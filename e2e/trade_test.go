@@ -23,7 +23,8 @@ func TestTwoPlayersTrade(t *testing.T) {
 		}
 	}
 
-	browsertest.Eval[bool](tab, "import('./hud/player-menu.js').then(({commands}) => commands.get('trade').run('Bob')).then(() => true)")
+	tab.WaitSees("Bob", tab.Settle())
+	tab.Press("/trade Bob\r")
 	invited, err := invitations.Next(t.Context())
 	must(err)
 	must(tradeapi.Answer(t.Context(), bob, invited, true))
