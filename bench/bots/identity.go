@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/tickhold/tickhold/gateway/client"
 	"github.com/tickhold/tickhold/gateway/wire"
@@ -21,13 +22,38 @@ type catalog struct {
 		Name   string
 		Starts []struct{ Name string }
 	}
+	Choices []struct {
+		Name    string
+		Options []struct {
+			Name     string
+			Factions []string // empty for all
+		}
+	}
+}
+
+// origin is a start, with the options that its faction has for each choice of look.
+type origin struct {
+	faction, start string
+	looks          map[string][]string
+}
+
+func (c *catalog) looksOf(faction string) map[string][]string {
+	looks := map[string][]string{}
+	for _, choice := range c.Choices {
+		for _, option := range choice.Options {
+			if len(option.Factions) == 0 || slices.Contains(option.Factions, faction) {
+				looks[choice.Name] = append(looks[choice.Name], option.Name)
+			}
+		}
+	}
+	return looks
 }
 
 // origins lists every start of every faction.
-func origins(c *catalog) (all []wire.CreateCharacter, err error) {
+func origins(c *catalog) (all []origin, err error) {
 	for _, faction := range c.Factions {
 		for _, start := range faction.Starts {
-			all = append(all, wire.CreateCharacter{Faction: faction.Name, Start: start.Name})
+			all = append(all, origin{faction.Name, start.Name, c.looksOf(faction.Name)})
 		}
 	}
 	if len(all) == 0 {
@@ -70,7 +96,11 @@ func (b *bot) character(ctx context.Context) (character wire.Character, err erro
 	if err != nil {
 		return character, err
 	}
-	choices := all[b.number/len(b.servers)%len(all)] // so that each server has every start
+	from := all[b.number/len(b.servers)%len(all)] // so that each server has every start
+	choices := wire.CreateCharacter{Faction: from.faction, Start: from.start, Look: map[string]string{}}
+	for choice, options := range from.looks {
+		choices.Look[choice] = options[int(b.digest("look " + choice)[0])%len(options)]
+	}
 	for attempt := range nameAttempts {
 		choices.Name = b.name(attempt)
 		if character, err = whenNotBusy(ctx, b.client.Create, choices); !client.Is(err, errNameTaken) {
