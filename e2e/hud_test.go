@@ -1,8 +1,10 @@
 package e2e
 
 import (
+	"strings"
 	"testing"
 
+	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/tickhold/tickhold/internal/browsertest"
@@ -34,5 +36,27 @@ func TestAFeatureGetsAWindowAHotkeyAndClicksOnActors(t *testing.T) {
 	}
 	if at := tab.Settle(); at != before {
 		t.Errorf("a click that the feature took walked from %v to %v", before, at)
+	}
+}
+
+func TestTheNewestWindowIsAlwaysInSight(t *testing.T) {
+	tab := browsertest.Start(t).Join(livetest.Start(t, "").Addr(), "Ada")
+	inSight := func(id string) {
+		t.Helper()
+		tab.Wait(`((box) => box.width > 0 && box.left >= 0 && box.right <= innerWidth)(document.querySelector(%s).getBoundingClientRect())`, "#window-"+id)
+	}
+	for _, screen := range []browsertest.Step{chromedp.EmulateViewport(1280, 720), browsertest.Phone()} {
+		tab.Do(screen)
+		tab.Press("bghmk")
+		inSight("market")
+		tab.Wait("!document.querySelector('#window-bag').checkVisibility()")
+		tab.Press("b") // brings it back, and does not close it
+		inSight("bag")
+		tab.Press(kb.Escape)
+		inSight("market")
+		tab.Press(strings.Repeat(kb.Escape, 4))
+		if tab.Has(".window") {
+			t.Error("five Escapes did not close five windows")
+		}
 	}
 }

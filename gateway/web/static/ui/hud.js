@@ -24,6 +24,8 @@ export class Hud {
   #open = [];
   /** @type {Map<string, (event: KeyboardEvent) => void>} */
   #keys = new Map();
+  // A frame later, because an observer may not resize what it observes.
+  #sizes = new ResizeObserver(() => requestAnimationFrame(() => this.#arrange()));
   element = el('div', { id: 'hud' }, [...this.#regions.values()], this.#desk);
   toast = toast;
 
@@ -33,6 +35,7 @@ export class Hud {
     this.connection = game.connection;
     this.view = game.connection.view;
     this.add('bottom-right', this.#toolbar);
+    this.#sizes.observe(this.#desk);
     game.on('leave', () => [...this.#open].forEach((window) => window.close()));
     addEventListener('keydown', (event) => this.#keyDown(event));
     // A button that kept the focus after a click would take Enter and Space from the game.
@@ -56,18 +59,21 @@ export class Hud {
   /** Makes a window, with a button on the toolbar. Escape closes the newest. @param {WindowOptions} options @returns {HudWindow} */
   window({ id, title, key, toolbar = true, onOpen, onClose }) {
     const body = el('div', { class: 'window-body' });
-    const toggle = () => (window.isOpen() ? window.close() : window.open());
+    const inSight = () => window.isOpen() && !element.classList.contains('tucked');
+    const toggle = () => (inSight() ? window.close() : window.open());
     const element = el('section', { id: `window-${id}`, class: 'panel window', 'aria-label': title, hidden: true },
       el('header', {}, el('h2', {}, title), button('×', toggle, { class: 'quiet', 'aria-label': 'Close' })),
       body);
     /** @param {boolean} open */
     const show = (open) => {
-      if (open === window.isOpen()) return;
+      const changed = open !== window.isOpen();
+      if (open ? inSight() : !changed) return;
       element.hidden = !open;
       window.button.ariaPressed = String(open);
-      this.#open = open ? [...this.#open, window] : this.#open.filter((other) => other !== window);
+      this.#open = this.#open.filter((other) => other !== window).concat(open ? window : []);
       if (open) this.#desk.append(element);
-      (open ? onOpen : onClose)?.();
+      if (changed) (open ? onOpen : onClose)?.();
+      this.#arrange();
     };
     const hint = key && el('kbd', {}, key === 'Escape' ? 'Esc' : key.toUpperCase());
     const window = {
@@ -78,9 +84,18 @@ export class Hud {
       close: () => show(false),
     };
     this.#desk.append(element);
+    this.#sizes.observe(element);
     if (toolbar) this.#toolbar.append(window.button);
     if (key) this.key(key, toggle);
     return window;
+  }
+
+  /** Tucks the oldest windows out of sight until the rest fit. They stay open, so a trade or a half-written letter is not lost. */
+  #arrange() {
+    const desk = this.#desk;
+    const windows = [...desk.querySelectorAll(':scope > :not([hidden])')];
+    for (const window of windows) window.classList.remove('tucked');
+    for (const window of windows.slice(0, -1)) if (desk.scrollWidth > desk.clientWidth) window.classList.add('tucked');
   }
 
   /**
