@@ -24,7 +24,7 @@ func TestTwoPlayersTrade(t *testing.T) {
 	}
 
 	tab.WaitSees("Bob", tab.Settle())
-	tab.Press("/trade Bob\r")
+	tab.Type("#chat-input", "/trade Bob\r")
 	invited, err := invitations.Next(t.Context())
 	must(err)
 	must(tradeapi.Answer(t.Context(), bob, invited, true))
