@@ -70,7 +70,10 @@ test('a session that the server ends is not resumed', live, async (t) => {
 
 test('requests that overlap each get their own answer', live, async (t) => {
   const { connection } = await logIn(t, 'hasty');
-  // The refusal is quick, while the others wait for the store.
-  const answers = await Promise.allSettled(['Hasty', '!', 'Hastier'].map((name) => connection.request('CreateCharacter', { name, faction: 'hearth' }, 'CharacterCreated')));
-  assert.deepEqual(answers.map((answer) => (answer.status === 'fulfilled' ? answer.value.character.name : 'refused')), ['Hasty', 'refused', 'Hastier']);
+  const { character } = await connection.request('CreateCharacter', { name: 'Hasty', faction: 'hearth' }, 'CharacterCreated');
+  await connection.request('SelectCharacter', { id: character.id }, 'Place');
+  connection.send('WorldReady', { zone: 0 });
+  // The map answers at its next tick, and the realm at once.
+  const [waved, listed] = await Promise.all([connection.request('Wave', { times: 1 }, 'WaveNoted', 'ServerList'), connection.request('ListServers', {}, 'ServerList')]);
+  assert.deepEqual([waved, listed.servers.length], [{ total: 1 }, 2]);
 });
