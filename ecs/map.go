@@ -103,11 +103,13 @@ type Map struct {
 	Rand *rand.Rand
 
 	host  *Host
-	rules *Rules
 	tools *worldTools
 	log   *slog.Logger
+	// The gateway reads these for each message, so they are kept together.
+	rules *Rules
 	task  *owner.Task
-	inbox *owner.Inbox[envelope]
+	inbox owner.Inbox[envelope]
+
 	state mapState
 
 	latest    *configs.Config
@@ -164,7 +166,7 @@ func (h *Host) Open(on Edition, info MapInfo, seed uint64) *Map {
 		MapInfo: info, Rand: rand.New(rand.NewPCG(seed, uint64(info.ID))),
 		host: h, rules: on.Rules, tools: on.Rules.worlds[info.World.Name], latest: on.Config, assets: on.Assets,
 		log:         h.Log.With("world", info.World.Name, "map", info.ID),
-		inbox:       owner.NewInbox[envelope](inboxLimit),
+		inbox:       owner.Inbox[envelope]{Limit: inboxLimit},
 		slots:       make([]entitySlot, 1),
 		states:      make([]any, len(on.Rules.states)),
 		wheel:       owner.NewWheel[timerPayload](now),

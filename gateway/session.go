@@ -23,6 +23,7 @@ type Session struct {
 	account   string
 	character string // while it is in the world
 	buckets   []routeBucket
+	usual     [2]routeBucket // the first room for them
 	world     Inlet
 	// resumed is set from a resume until the map has caught up with it.
 	resumed bool
@@ -167,6 +168,9 @@ type routeBucket struct {
 }
 
 func (s *Session) bucketOf(route int, now owner.Time) *bucket {
+	if s.buckets == nil {
+		s.buckets = s.usual[:0]
+	}
 	var spare *routeBucket
 	for i := range s.buckets {
 		if b := &s.buckets[i]; b.route == route {

@@ -5,7 +5,8 @@ import "sync"
 // Inbox is an owner's queue of messages, in the order that they were sent. It
 // starts empty and grows on demand. Any goroutine may send.
 type Inbox[T any] struct {
-	limit int
+	// Limit is how many messages may wait before Push fails.
+	Limit int
 
 	mu      sync.Mutex
 	waiting []T
@@ -25,7 +26,7 @@ const (
 )
 
 // NewInbox returns an inbox in which Push fails once limit messages wait.
-func NewInbox[T any](limit int) *Inbox[T] { return &Inbox[T]{limit: limit} }
+func NewInbox[T any](limit int) *Inbox[T] { return &Inbox[T]{Limit: limit} }
 
 // Reserve makes room for some messages now. Call it before the inbox is in use.
 func (in *Inbox[T]) Reserve(count int) {
@@ -41,7 +42,7 @@ func (in *Inbox[T]) Force(message T) Receipt { return in.push(message, true) }
 func (in *Inbox[T]) push(message T, force bool) Receipt {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	if in.closed || !force && len(in.waiting) >= in.limit {
+	if in.closed || !force && len(in.waiting) >= in.Limit {
 		return Rejected
 	}
 	if in.waiting = append(in.waiting, message); len(in.waiting) == 1 {
