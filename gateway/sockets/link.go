@@ -68,7 +68,9 @@ func (k *link) flush() {
 	}
 	buffer, last := k.conn.Flush(k.loop.buffer[:headerRoom], k.socket.OutboundBuffered())
 	k.loop.buffer = buffer
-	k.send(buffer, last)
+	if k.send(buffer, last); k.loop.pause > 0 && k.socket != nil {
+		delayAcks(k.socket.Fd())
+	}
 }
 
 func (k *link) send(buffer []byte, last bool) {
