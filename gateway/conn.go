@@ -85,6 +85,7 @@ func (c *Conn) Close() {
 	}
 	c.released = true
 	c.mu.Lock()
+	c.endLoan()
 	c.out = outbox{closing: true, woken: true}
 	c.mu.Unlock()
 	c.gateway.addresses.leave(c.address)

@@ -65,6 +65,7 @@ type Gateway struct {
 	visits      *addresses
 	proxies     networks
 	directory   directory
+	spares      chan []byte
 	lastSession atomic.Uint64
 	undeclared  sync.Map // opcodes that have had their warning
 }
@@ -99,6 +100,10 @@ func New(options Options, assets *Assets) (g *Gateway, err error) {
 		}
 	}
 	g = &Gateway{Options: options, addresses: newAddresses(), visits: newAddresses()}
+	g.spares = make(chan []byte, spareOutboxes)
+	for range spareOutboxes {
+		g.spares <- make([]byte, 0, spareOutbox)
+	}
 	g.current.Store(&current{})
 	if err := g.Reload(options.Settings, options.Welcome, assets); err != nil {
 		return nil, err

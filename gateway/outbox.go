@@ -9,9 +9,11 @@ import (
 
 const (
 	maxUnencoded = 4096 // messages that wait for one connection's next flush
-	leastOutbox  = 1 << 10
-	keptOutbox   = 32 << 10 // a larger buffer is let go once it is little used
-	reasonBehind = "Your connection has fallen too far behind."
+	leastOutbox  = 1152 // no power of two, whose starts would all fall in the same few sets of the cache
+	// A write that outgrows its buffer borrows a spare one until the flush, so that a tick need not allocate.
+	spareOutboxes, spareOutbox = 32, 8 << 10
+	keptOutbox                 = 32 << 10 // a larger buffer is let go once it is little used
+	reasonBehind               = "Your connection has fallen too far behind."
 )
 
 // outbox is what waits for a connection's next flush. Messages are encoded
@@ -21,6 +23,7 @@ type outbox struct {
 	messages []unencoded
 	borrowed int // bytes of the frames among the messages
 	backlog  int
+	onLoan   bool // bytes is a spare
 	woken    bool
 	closing  bool
 	overrun  bool // for good: nothing may follow the gap but the reason for closing
@@ -55,8 +58,28 @@ func (out *outbox) unsent() int { return out.backlog + out.borrowed + len(out.by
 func (c *Conn) write(head, tail []byte) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.accepts(len(head) + len(tail)) {
-		c.out.bytes = append(append(c.out.bytes, head...), tail...)
+	if !c.accepts(len(head) + len(tail)) {
+		return
+	}
+	out := &c.out
+	if size := len(out.bytes) + len(head) + len(tail); size > cap(out.bytes) && size <= spareOutbox {
+		select {
+		case spare := <-c.gateway.spares:
+			out.bytes, out.onLoan = append(spare, out.bytes...), true
+		default:
+		}
+	}
+	out.bytes = append(append(out.bytes, head...), tail...)
+}
+
+// endLoan gives the gateway a spare for the one that was borrowed, which may have been outgrown too.
+func (c *Conn) endLoan() {
+	if out := &c.out; out.onLoan {
+		if cap(out.bytes) != spareOutbox {
+			out.bytes = make([]byte, 0, spareOutbox)
+		}
+		c.gateway.spares <- out.bytes[:0]
+		out.bytes, out.onLoan = nil, false
 	}
 }
 
@@ -129,6 +152,7 @@ func (c *Conn) Flush(dst []byte, backlog int) (frames []byte, last bool) {
 	bytes, messages, overrun, last := out.bytes, out.messages, out.overrun, out.closing
 	out.backlog, out.woken = backlog, last
 	dst, out.bytes, out.messages, out.borrowed = append(dst, bytes...), bytes[:0], nil, 0
+	c.endLoan()
 	// The buffer is sized here, ahead of need, so that a tick does not have to grow it.
 	if room := cap(out.bytes); room < min(2*len(bytes), len(bytes)+keptOutbox/2) || room < leastOutbox || room > keptOutbox && room > 32*len(bytes) {
 		out.bytes = make([]byte, 0, max(leastOutbox, min(4*len(bytes), len(bytes)+keptOutbox)))

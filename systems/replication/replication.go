@@ -17,8 +17,8 @@ const (
 	refreshEvery = 4
 	// jump is the distance, in units per flush, from which a move counts as a teleport.
 	jump = 4
-	// roomyView is the largest view that gets all its room at once; a larger one grows when it must.
-	roomyView = 255
+	// A view starts with room for roomyView entities, or for viewGrowth times those first seen, and grows when it must.
+	roomyView, viewGrowth = 287, 4
 	// maxEnterBytes bounds one snapshot's new entities; the rest enter at the next flush.
 	maxEnterBytes = 48 << 10
 )

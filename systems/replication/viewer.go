@@ -114,6 +114,7 @@ func (r *replicator) send(v *viewer, choose bool) {
 func (r *replicator) addEnters(v *viewer) {
 	v.stale = false
 	if v.fresh {
+		v.sees = slices.Grow(v.sees, min(viewGrowth*len(r.candidates), r.m.World.MaxVisible)+1)
 		r.enter(v, v.entity)
 	}
 	for _, c := range r.candidates {
