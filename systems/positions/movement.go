@@ -23,6 +23,7 @@ const (
 // mover is a player's account of distance: earned on the server's clock and spent by its moves.
 type mover struct {
 	budget   float32
+	speed    float32 // as the client is told; fetching that component would have each flush compare it
 	earnedAt owner.Time
 	// A client hears of a lower speed late, so the old one holds for a while.
 	oldSpeed      float32
@@ -46,6 +47,7 @@ func (s *Positions) startMover(m *ecs.Map, e ecs.Entity, at terrain.Point) {
 		epoch: uint8(m.Rand.Uint32()), gate: m.World.Layout.GateAt(at),
 	})
 	s.SetBaseSpeed(m, e, speed)
+	s.mover.Get(m, e).speed = s.Speed(m, e) // a rule may have set the same speed already
 }
 
 func (v *mover) earn(m *ecs.Map, speed float32) {
@@ -65,7 +67,7 @@ func (s *Positions) move(m *ecs.Map, p *ecs.Player, move *wire.Move) error {
 	if !p.Ready || move.Epoch != v.epoch {
 		return nil
 	}
-	position, speed := s.Position.Get(m, p.Entity), s.speed.Get(m, p.Entity).UnitsPerSecond
+	position, speed := s.Position.Get(m, p.Entity), v.speed
 	to := terrain.Point{X: wire.Units(move.X), Y: wire.Units(move.Y)}
 	distance := position.Distance(to)
 	v.earn(m, speed)

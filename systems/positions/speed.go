@@ -82,6 +82,6 @@ func (s *Positions) applySpeed(m *ecs.Map, e ecs.Entity, speed float32) {
 		}
 		v.oldSpeed, v.oldSpeedUntil = max(v.oldSpeed, was), m.Now().Add(m.Latest().Maps.MoveBurst.Duration)
 	}
-	*told = wire.Speed{UnitsPerSecond: speed}
+	*told, v.speed = wire.Speed{UnitsPerSecond: speed}, speed
 	m.KeepAwake()
 }
