@@ -5,9 +5,9 @@ import (
 	"testing"
 )
 
-// TestMain shortens the default -benchtime, so that the whole suite takes under three minutes. The flag still overrides it.
+// TestMain shortens the default -benchtime, to keep the whole suite quick. The flag still overrides it.
 func TestMain(m *testing.M) {
-	if err := flag.Set("test.benchtime", "300ms"); err != nil {
+	if err := flag.Set("test.benchtime", "200ms"); err != nil {
 		panic(err)
 	}
 	m.Run()

@@ -55,9 +55,6 @@ func newSceneOn(b *testing.B, side, players, creatures int, config string, featu
 		s.walkers = append(s.walkers, workload.NewWalker(i, side))
 		p := s.Join(fmt.Sprint("Walker", i))
 		p.Deaf, s.players = true, append(s.players, p)
-		// What the clients keep would count as the server's memory.
-		p.Schema, p.View = wire.Schema{}, wire.View{}
-		p.Forget()
 	}
 	return s
 }
@@ -101,6 +98,11 @@ func wholeTick(total *ecs.TickReport) time.Duration { return total.Duration }
 
 // measureWhole also reports the ticks that send snapshots, and the memory that the scene has taken, the store's included.
 func (s *scene) measureWhole(b *testing.B) {
+	for _, p := range s.players {
+		// What the clients keep would count as the server's memory.
+		p.Schema, p.View = wire.Schema{}, wire.View{}
+		p.Forget()
+	}
 	var sending time.Duration
 	measure(b, s.step, &s.total, func(total *ecs.TickReport) time.Duration {
 		// It is called before and after the timed steps.
