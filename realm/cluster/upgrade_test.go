@@ -94,6 +94,7 @@ func (r spread) upgrade(process int, version uint32, rubs *int) {
 }
 
 func TestOldAndNewNodesServeOneRealm(t *testing.T) {
+	t.Setenv("TICKHOLD_TEST_APART", "") // a new module with an owner of its own would run on the new node
 	r := startSpread(t)
 	rubs := new(int)
 	r.upgrade(2, 1, rubs)
