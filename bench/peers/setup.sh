@@ -37,6 +37,11 @@ install_colyseus() {
   (cd "$1" && npm ci --ignore-scripts --no-audit --no-fund --no-update-notifier --loglevel=error)
 }
 
+# This is the package of Bun's makers that their npm package "bun" fetches.
+install_bun() {
+  npm install --prefix "$1" --ignore-scripts --no-audit --no-fund --no-update-notifier --loglevel=error "$bun_package@$bun_version"
+}
+
 # need_go PACKAGE builds a command from this checkout, if it is out of date, and sets $bin to it.
 need_go() {
   command -v go >/dev/null || fail "Go 1.26 or newer is needed"
@@ -44,12 +49,26 @@ need_go() {
   CGO_ENABLED=0 go -C "$root" build -buildvcs=false -o "$bin" "$1"
 }
 
-# need_colyseus puts Node 24 on PATH and sets $app to the installed scripts.
-need_colyseus() {
+# need_node puts Node 24 on PATH.
+need_node() {
   if ! node -e 'process.exit(parseInt(process.versions.node) >= 24 ? 0 : 1)' 2>/dev/null; then
     once "$cache/node24" install_node
     PATH=$cache/node24/bin:$PATH
   fi
+}
+
+# need_colyseus puts Node 24 on PATH and sets $app to the installed scripts.
+need_colyseus() {
+  need_node
   app=$cache/colyseus-$(digest -path './colyseus/*')
   once "$app" install_colyseus
+}
+
+# need_bun sets $bun to the program.
+need_bun() {
+  local bun_version=1.5.0 bun_package
+  bun_package=@oven/bun-linux-$(uname -m | sed s/x86_64/x64/)
+  need_node
+  once "$cache/bun-$bun_version" install_bun
+  bun=$cache/bun-$bun_version/node_modules/$bun_package/bin/bun
 }

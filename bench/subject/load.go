@@ -107,19 +107,22 @@ func (p *protocol) observe(pl *player) {
 	}
 }
 
-func (p *protocol) AppendMove(dst []byte, number int, to workload.Position) []byte {
-	at := swarm.Place(number, to)
-	p.players[number].state.Move(wire.Units(at.X), wire.Units(at.Y), 0)
-	return append(dst, p.Answer(number)...)
+func (p *protocol) Move(b *swarm.Bot, to workload.Position) {
+	pl, at := p.players[b.Player], swarm.Place(b.Player, to)
+	pl.state.Move(wire.Units(at.X), wire.Units(at.Y), 0)
+	b.Send(pl.takeOutput())
 }
 
-func (p *protocol) Answer(number int) []byte { return p.players[number].takeOutput() }
-
-func (p *protocol) IsUpdate(number int, message []byte) bool {
-	pl := p.players[number]
+func (p *protocol) Receive(b *swarm.Bot, _ swarm.Carrier, message []byte) {
+	pl := p.players[b.Player]
 	hasSnapshot, err := pl.receive(message)
 	if err != nil && p.fault == nil {
-		p.fault = fmt.Errorf("player %d: %w", number, err)
+		p.fault = fmt.Errorf("player %d: %w", b.Player, err)
 	}
-	return hasSnapshot
+	if hasSnapshot {
+		b.CountUpdate()
+	}
+	if len(pl.out) > 0 {
+		b.Send(pl.takeOutput())
+	}
 }

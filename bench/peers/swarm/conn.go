@@ -4,22 +4,22 @@ package swarm
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"io"
 	"net"
 
 	"github.com/gobwas/ws"
 	"github.com/gobwas/ws/wsutil"
-	"golang.org/x/sys/unix"
 
 	"github.com/tickhold/tickhold/bench/peers/contract"
+	"github.com/tickhold/tickhold/bench/peers/internal/rawsocket"
 )
 
-// Conn is a blocking WebSocket, used only while a player joins.
+// Conn is a player's sockets while it joins: a blocking WebSocket, a UDP socket or both. Its zero value has neither.
 type Conn struct {
-	tcp    *net.TCPConn
+	tcp    net.Conn
 	unread bytes.Buffer // what arrived along with the handshake
+	udp    net.Conn
 }
 
 // Dial opens a WebSocket to path on the server under test.
@@ -28,7 +28,7 @@ func Dial(ctx context.Context, o contract.Options, path string) (*Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Conn{tcp: conn.(*net.TCPConn)}
+	c := &Conn{tcp: conn}
 	if buffered != nil {
 		early, _ := buffered.Peek(buffered.Buffered())
 		c.unread.Write(early)
@@ -38,10 +38,16 @@ func Dial(ctx context.Context, o contract.Options, path string) (*Conn, error) {
 	return c, conn.SetDeadline(deadline)
 }
 
-// Send writes one binary message.
+// DialUDP gives the player a UDP socket of its own, to the same port of the server under test.
+func (c *Conn) DialUDP(o contract.Options) (err error) {
+	c.udp, err = net.Dial("udp", o.Address())
+	return err
+}
+
+// Send writes one binary WebSocket message.
 func (c *Conn) Send(message []byte) error { return wsutil.WriteClientBinary(c.tcp, message) }
 
-// Receive reads one binary message.
+// Receive reads one binary WebSocket message.
 func (c *Conn) Receive() ([]byte, error) {
 	return wsutil.ReadServerBinary(struct {
 		io.Reader
@@ -49,14 +55,17 @@ func (c *Conn) Receive() ([]byte, error) {
 	}{io.MultiReader(&c.unread, c.tcp), c.tcp})
 }
 
-// detach takes the socket away from the Go runtime's poller.
-func (c *Conn) detach() (fd int, err error) {
-	defer c.tcp.Close()
-	raw, err := c.tcp.SyscallConn()
-	if err != nil {
-		return 0, err
+// detach takes the sockets away from the Go runtime's poller.
+func (c *Conn) detach() (sockets [2]int, err error) {
+	for carrier, conn := range [...]net.Conn{WebSocket: c.tcp, UDP: c.udp} {
+		sockets[carrier] = noSocket
+		if conn == nil {
+			continue
+		}
+		sockets[carrier], err = rawsocket.Detach(conn.(rawsocket.Socket))
+		if err != nil {
+			return sockets, err
+		}
 	}
-	var dupErr error
-	err = raw.Control(func(old uintptr) { fd, dupErr = unix.FcntlInt(old, unix.F_DUPFD_CLOEXEC, 0) })
-	return fd, cmp.Or(err, dupErr)
+	return sockets, nil
 }

@@ -23,7 +23,7 @@ func (s *swarm) joinAll() error {
 	defer cancel()
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(joinsAtOnce)
-	joined, done := make(chan *bot, s.Players), make(chan error, 1)
+	joined, done := make(chan Bot, s.Players), make(chan error, 1)
 	go func() {
 		for _, player := range s.botPlayers() {
 			group.Go(func() error {
@@ -44,9 +44,7 @@ func (s *swarm) joinAll() error {
 			if !more {
 				return <-done
 			}
-			s.bots[b.player] = b
-			event := unix.EpollEvent{Events: unix.EPOLLIN, Fd: int32(b.player)}
-			if err := unix.EpollCtl(s.epoll, unix.EPOLL_CTL_ADD, b.fd, &event); err != nil {
+			if err := s.add(b); err != nil {
 				return err
 			}
 		case <-time.After(pause):
@@ -55,11 +53,26 @@ func (s *swarm) joinAll() error {
 	}
 }
 
-func (s *swarm) join(ctx context.Context, player int) (*bot, error) {
+func (s *swarm) join(ctx context.Context, player int) (Bot, error) {
 	conn, err := s.Protocol.Join(ctx, player, s.walkers[player].At)
 	if err != nil {
-		return nil, err
+		return Bot{}, err
 	}
-	fd, err := conn.detach()
-	return &bot{player: player, fd: fd, partial: conn.unread.Bytes()}, err
+	sockets, err := conn.detach()
+	return Bot{Player: player, swarm: s, sockets: sockets, partial: conn.unread.Bytes()}, err
+}
+
+// add has the loop read a bot's sockets. An event names the player and the carrier.
+func (s *swarm) add(b Bot) error {
+	s.bots[b.Player] = b
+	for carrier, fd := range b.sockets {
+		if fd == noSocket {
+			continue
+		}
+		event := unix.EpollEvent{Events: unix.EPOLLIN, Fd: int32(b.Player), Pad: int32(carrier)}
+		if err := unix.EpollCtl(s.epoll, unix.EPOLL_CTL_ADD, fd, &event); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -7,16 +7,15 @@
 package swarm
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"slices"
 	"time"
 
-	"github.com/gobwas/ws"
 	"golang.org/x/sys/unix"
 
 	"github.com/tickhold/tickhold/bench/peers/contract"
+	"github.com/tickhold/tickhold/bench/peers/internal/wsframe"
 	"github.com/tickhold/tickhold/bench/peers/workload"
 )
 
@@ -29,16 +28,11 @@ const (
 type Protocol interface {
 	// Join connects a player and puts it on its map. It is called concurrently.
 	Join(ctx context.Context, player int, start workload.Position) (*Conn, error)
-	// AppendMove appends the binary message that sends a position.
-	AppendMove(dst []byte, player int, to workload.Position) []byte
-	// IsUpdate says whether a message is an update frame. It must not keep the message.
-	IsUpdate(player int, message []byte) bool
-}
-
-// Answerer is a Protocol whose server asks things of its clients, such as a sign of life.
-type Answerer interface {
-	// Answer is called after each read. It returns a binary message to send, or nothing.
-	Answer(player int) []byte
+	// Move has a bot send its position.
+	Move(b *Bot, to workload.Position)
+	// Receive takes a WebSocket message or a datagram, which it must not keep. It calls
+	// [Bot.CountUpdate] for an update frame, and may answer.
+	Receive(b *Bot, by Carrier, message []byte)
 }
 
 // Config describes one run.
@@ -62,13 +56,14 @@ type swarm struct {
 	epoll   int
 	events  []unix.EpollEvent
 	walkers []*workload.Walker
-	bots    []*bot // by player; nil for probes
-	began   time.Time
+	bots    []Bot         // by player; zero for probes
+	epoch   time.Time     // when the clock was 0
+	began   time.Duration // to walk
 	sent    int
 	tally   tally
 
-	in, move []byte // scratch space
-	out      bytes.Buffer
+	in     []byte // scratch space
+	frames wsframe.Codec
 }
 
 // Run connects everyone, warms up, announces the window and measures it. It
@@ -82,7 +77,8 @@ func Run(config Config) (Result, error) {
 		Config: config,
 		epoll:  epoll,
 		events: make([]unix.EpollEvent, batch),
-		bots:   make([]*bot, config.Players),
+		bots:   make([]Bot, config.Players),
+		epoch:  time.Now(),
 		in:     make([]byte, 256<<10),
 	}
 	for player := range s.Players {
@@ -92,19 +88,22 @@ func Run(config Config) (Result, error) {
 		return Result{}, err
 	}
 	gaps := make([]float64, 0, s.Players*(s.Seconds+1)*workload.Rate)
-	s.began = time.Now()
+	s.began = s.clock()
 	s.play(workload.WarmUp)
 
 	fmt.Println(contract.Measuring)
 	window := time.Duration(s.Seconds) * time.Second
-	s.tally = tally{start: time.Now(), gapsMS: gaps}
+	s.tally = tally{start: s.clock(), gapsMS: gaps}
 	s.play(window)
-	end := time.Now()
-	if late := end.Sub(s.nextSend()); late > window/20 {
+	end := s.clock()
+	if late := end - s.nextSend(); late > window/20 {
 		return Result{}, fmt.Errorf("the load fell %v behind: too many players for its core", late.Round(time.Millisecond))
 	}
-	return Result{s.tally.report(s.bots, end), s.tally.start, end}, nil
+	return Result{s.tally.report(s.bots, end), s.epoch.Add(s.tally.start), s.epoch.Add(end)}, nil
 }
+
+// clock costs half of what time.Now does.
+func (s *swarm) clock() time.Duration { return time.Since(s.epoch) }
 
 func (s *swarm) botPlayers() (players []int) {
 	for player := range s.Players {
@@ -116,7 +115,7 @@ func (s *swarm) botPlayers() (players []int) {
 }
 
 func (s *swarm) play(d time.Duration) {
-	for end := time.Now().Add(d); time.Now().Before(end); {
+	for end := s.clock() + d; s.clock() < end; {
 		if sends, reads := s.send(), s.receive(); sends < batch && reads < batch {
 			time.Sleep(pause)
 		}
@@ -124,21 +123,20 @@ func (s *swarm) play(d time.Duration) {
 }
 
 // nextSend spreads the players' moves evenly over each interval.
-func (s *swarm) nextSend() time.Time {
-	return s.began.Add(workload.Interval * time.Duration(s.sent) / time.Duration(s.Players))
+func (s *swarm) nextSend() time.Duration {
+	return s.began + workload.Interval*time.Duration(s.sent)/time.Duration(s.Players)
 }
 
 func (s *swarm) send() (count int) {
-	for now := time.Now(); count < batch && s.nextSend().Before(now); count++ {
+	for now := s.clock(); count < batch && s.nextSend() < now; count++ {
 		player := s.sent % s.Players
 		s.sent++
 		to := s.walkers[player].Step()
 		if s.OnMove != nil {
 			s.OnMove(player, to)
 		}
-		if b := s.bots[player]; b != nil {
-			s.move = s.Protocol.AppendMove(s.move[:0], player, to)
-			s.write(b, ws.NewBinaryFrame(s.move))
+		if b := &s.bots[player]; b.swarm != nil {
+			s.Protocol.Move(b, to)
 		}
 	}
 	return count
@@ -147,7 +145,7 @@ func (s *swarm) send() (count int) {
 func (s *swarm) receive() (count int) {
 	count, _ = unix.EpollWait(s.epoll, s.events, 0) // if interrupted, the next turn reads
 	for i := range count {
-		s.read(s.bots[s.events[i].Fd])
+		s.bots[s.events[i].Fd].read(Carrier(s.events[i].Pad))
 	}
 	return count
 }

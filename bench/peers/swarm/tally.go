@@ -3,42 +3,41 @@
 package swarm
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/tickhold/tickhold/bench/peers/contract"
 	"github.com/tickhold/tickhold/bench/peers/internal/stats"
 )
 
-// tally counts what the bots have received since start.
+// tally counts what the bots have received since start. Its times are the swarm's clock's.
 type tally struct {
-	start  time.Time
+	start  time.Duration
 	bytes  int
 	frames int
 	gapsMS []float64
 }
 
-func (t *tally) update(b *bot, now time.Time) {
+func (t *tally) update(b *Bot, now time.Duration) {
 	t.frames++
 	t.gap(b, now)
 	b.lastUpdate = now
 }
 
-func (t *tally) gap(b *bot, now time.Time) {
-	since := b.lastUpdate
-	if since.IsZero() {
-		since = t.start
-	}
-	t.gapsMS = append(t.gapsMS, now.Sub(since).Seconds()*1000)
+func (t *tally) gap(b *Bot, now time.Duration) {
+	since := cmp.Or(b.lastUpdate, t.start)
+	t.gapsMS = append(t.gapsMS, (now-since).Seconds()*1000)
 }
 
-func (t *tally) report(bots []*bot, end time.Time) contract.Report {
+func (t *tally) report(bots []Bot, end time.Duration) contract.Report {
 	report := contract.Report{Players: len(bots)}
 	clientSeconds := 0.0
-	for _, b := range bots {
-		if b == nil {
+	for player := range bots {
+		b := &bots[player]
+		if b.swarm == nil {
 			continue
 		}
-		clientSeconds += end.Sub(t.start).Seconds()
+		clientSeconds += (end - t.start).Seconds()
 		t.gap(b, end) // a stall that is still going on counts too
 		if b.dropped {
 			report.Dropped++

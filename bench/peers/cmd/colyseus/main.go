@@ -2,6 +2,7 @@
 
 // Command colyseus is the Colyseus subject. Its launcher starts it in the
 // directory where the scripts are installed, with the right node on PATH.
+// If TICKHOLD_PEERS_BUN names Bun's program, that runs the server.
 package main
 
 import (
@@ -25,12 +26,16 @@ func serve(o contract.Options) error {
 	if err := contract.InRange("side", o.Side, 1, maxSide); err != nil {
 		return err
 	}
-	node, err := exec.LookPath("node")
+	args := []string{"node", youngHeap}
+	if bun := os.Getenv("TICKHOLD_PEERS_BUN"); bun != "" {
+		args = []string{bun}
+	}
+	program, err := exec.LookPath(args[0])
 	if err != nil {
 		return err
 	}
-	args := []string{node, youngHeap, "server.js", fmt.Sprint(o.Port), fmt.Sprint(o.PerMap), fmt.Sprint(o.Side)}
-	return syscall.Exec(node, args, os.Environ())
+	args = append(args, "server.js", fmt.Sprint(o.Port), fmt.Sprint(o.PerMap), fmt.Sprint(o.Side))
+	return syscall.Exec(program, args, os.Environ())
 }
 
 func load(o contract.Options) (contract.Report, error) {

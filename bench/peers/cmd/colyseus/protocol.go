@@ -88,13 +88,16 @@ func (p protocol) reserveSeat(ctx context.Context, options joinOptions) (string,
 	return "/" + seat.ProcessID + "/" + seat.RoomID + "?sessionId=" + seat.SessionID, nil
 }
 
-func (protocol) AppendMove(dst []byte, player int, to workload.Position) []byte {
-	at := swarm.Place(player, to)
-	dst = append(dst, codeDataBytes, typeMove)
-	dst = binary.LittleEndian.AppendUint16(dst, uint16(at.X))
-	return binary.LittleEndian.AppendUint16(dst, uint16(at.Y))
+func (protocol) Move(b *swarm.Bot, to workload.Position) {
+	at := swarm.Place(b.Player, to)
+	move := [6]byte{codeDataBytes, typeMove}
+	binary.LittleEndian.PutUint16(move[2:], uint16(at.X))
+	binary.LittleEndian.PutUint16(move[4:], uint16(at.Y))
+	b.Send(move[:])
 }
 
-func (protocol) IsUpdate(_ int, message []byte) bool {
-	return len(message) > 0 && message[0] == codeStatePatch
+func (protocol) Receive(b *swarm.Bot, _ swarm.Carrier, message []byte) {
+	if len(message) > 0 && message[0] == codeStatePatch {
+		b.CountUpdate()
+	}
 }

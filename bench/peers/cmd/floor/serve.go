@@ -13,18 +13,17 @@ import (
 	"github.com/panjf2000/gnet/v2/pkg/logging"
 
 	"github.com/tickhold/tickhold/bench/peers/contract"
+	"github.com/tickhold/tickhold/bench/peers/internal/floors"
 	"github.com/tickhold/tickhold/bench/peers/internal/wsframe"
 	"github.com/tickhold/tickhold/bench/peers/workload"
 )
-
-// update is 200 bytes on the wire: a 4-byte header and its payload.
-var update = ws.MustCompileFrame(ws.NewBinaryFrame(make([]byte, 196)))
 
 // server runs on a single event loop, which alone touches clients.
 type server struct {
 	gnet.BuiltinEventEngine
 	clients []gnet.Conn // upgraded connections; each one's context is its index here
 	ticking sync.Once
+	frames  wsframe.Codec
 }
 
 func serve(o contract.Options) error {
@@ -37,7 +36,7 @@ func (s *server) OnTraffic(c gnet.Conn) gnet.Action {
 		return s.upgrade(c, data)
 	}
 	for {
-		frame, rest, ok := wsframe.Cut(data)
+		frame, rest, ok := s.frames.Cut(data)
 		if !ok {
 			break
 		}
@@ -86,7 +85,7 @@ func (s *server) tick(loop gnet.EventLoop) {
 // broadcast goes backwards because a failed write removes that client at once.
 func (s *server) broadcast(context.Context) error {
 	for i := len(s.clients) - 1; i >= 0; i-- {
-		_, _ = s.clients[i].Write(update)
+		_, _ = s.clients[i].Write(floors.UpdateFrame)
 	}
 	return nil
 }

@@ -16,6 +16,7 @@ import (
 // child is a process pinned to one core, leading a process group of its own.
 type child struct {
 	pid    int
+	core   int
 	exited chan struct{}
 }
 
@@ -45,7 +46,7 @@ func start(core int, stdout *os.File, path string, args []string) (*child, error
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
-	c := &child{pid: cmd.Process.Pid, exited: make(chan struct{})}
+	c := &child{pid: cmd.Process.Pid, core: core, exited: make(chan struct{})}
 	go func() {
 		_ = cmd.Wait()
 		close(c.exited)

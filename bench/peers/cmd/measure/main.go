@@ -13,19 +13,25 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
+	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/tickhold/tickhold/bench/peers/contract"
 	"github.com/tickhold/tickhold/bench/peers/workload"
 )
 
+// builtIn names the launchers in the folder subjects.
+var builtIn = []string{"tickhold", "colyseus", "colyseus-bun", "floor", "tcpfloor", "udpfloor"}
+
 // results is what --json prints.
 type results struct {
 	Name string `json:"workload"`
 	workload.Workload
-	Seconds  int       `json:"seconds"`
-	Repeat   int       `json:"repeat"`
-	Subjects []subject `json:"subjects"`
+	Seconds   int       `json:"seconds"`
+	Repeat    int       `json:"repeat"`
+	WholeCore bool      `json:"whole_core"`
+	Subjects  []subject `json:"subjects"`
 }
 
 func main() {
@@ -37,7 +43,7 @@ func main() {
 
 func measure() (err error) {
 	var r results
-	flag.Func("subject", "tickhold, colyseus, floor or the `path` of an executable; give one or more", func(name string) error {
+	flag.Func("subject", strings.Join(builtIn, ", ")+" or the `path` of an executable; give one or more", func(name string) error {
 		path, err := resolve(name)
 		r.Subjects = append(r.Subjects, subject{Name: name, path: path})
 		return err
@@ -46,6 +52,7 @@ func measure() (err error) {
 	flag.IntVar(&r.Players, "players", 1000, "players in all")
 	flag.IntVar(&r.Seconds, "seconds", 8, "length of the measuring window")
 	flag.IntVar(&r.Repeat, "repeat", 3, "runs of each subject")
+	flag.BoolVar(&r.WholeCore, "whole-core", false, "also measure all that runs on the server's core, interrupts included")
 	asJSON := flag.Bool("json", false, "print one line of JSON instead of a table")
 	flag.Parse()
 	if len(r.Subjects) == 0 || flag.NArg() > 0 {
@@ -80,7 +87,7 @@ func (r *results) collect(ctx context.Context) error {
 	for repeat := range r.Repeat {
 		for i := range r.Subjects {
 			s := &r.Subjects[i]
-			run, err := runOnce(ctx, s.path, contract.Options{Workload: r.Workload, Seconds: r.Seconds})
+			run, err := runOnce(ctx, s.path, contract.Options{Workload: r.Workload, Seconds: r.Seconds}, r.WholeCore)
 			if err != nil {
 				return fmt.Errorf("%s: %w", s.Name, err)
 			}
@@ -92,7 +99,7 @@ func (r *results) collect(ctx context.Context) error {
 }
 
 func resolve(name string) (string, error) {
-	if name == "tickhold" || name == "colyseus" || name == "floor" {
+	if slices.Contains(builtIn, name) {
 		name = filepath.Join(os.Getenv("TICKHOLD_PEERS"), "subjects", name)
 	}
 	path, err := filepath.Abs(name)

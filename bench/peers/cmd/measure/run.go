@@ -27,13 +27,14 @@ type run struct {
 	Holds                bool     `json:"holds"`
 	Cores                float64  `json:"cores"`
 	CPUUSPerClientUpdate float64  `json:"cpu_us_per_client_update"`
+	WholeCoreUS          *float64 `json:"whole_core_us_per_client_update"`
 	RSSMB                float64  `json:"rss_mb"`
 	BytesPerUpdate       *float64 `json:"bytes_per_update"`
 	LoadCores            float64  `json:"load_cores"`
 	contract.Report
 }
 
-func runOnce(ctx context.Context, path string, o contract.Options) (r run, err error) {
+func runOnce(ctx context.Context, path string, o contract.Options, wholeCore bool) (r run, err error) {
 	loadCore, serverCore, err := pickCores()
 	if err != nil {
 		return r, err
@@ -68,8 +69,22 @@ func runOnce(ctx context.Context, path string, o contract.Options) (r run, err e
 	if _, err := awaitLine(setup, lines, contract.Measuring); err != nil {
 		return r, err
 	}
+	var spin *spinner
+	if wholeCore {
+		spin, err = startSpinner(ctx, serverCore, o.Seconds)
+		if err != nil {
+			return r, err
+		}
+	}
 	if err := r.watch(ctx, server, load, o.Seconds); err != nil {
 		return r, err
+	}
+	if wholeCore {
+		share, err := spin.taken()
+		if err != nil {
+			return r, err
+		}
+		r.WholeCoreUS = new(microsPerUpdate(share, o.Players))
 	}
 	ctx, cancel = context.WithTimeoutCause(ctx, reportTimeout, errors.New("no report "+reportTimeout.String()+" after the window"))
 	defer cancel()
@@ -84,15 +99,24 @@ func runOnce(ctx context.Context, path string, o contract.Options) (r run, err e
 		return r, fmt.Errorf("the report has %d players, not %d", r.Players, o.Players)
 	}
 	r.Holds = r.Report.Holds()
-	r.CPUUSPerClientUpdate = r.Cores * 1e6 / float64(o.Players*workload.Rate)
+	r.CPUUSPerClientUpdate = microsPerUpdate(r.Cores, o.Players)
 	r.BytesPerUpdate = divide(r.BytesPerClientS, r.UpdatesPerClientS)
 	return r, nil
+}
+
+func microsPerUpdate(cores float64, players int) float64 {
+	return cores * 1e6 / float64(players*workload.Rate)
 }
 
 // watch reads /proc through the window, which has just opened. Only at the
 // last reading may the load be gone.
 func (r *run) watch(ctx context.Context, server, load *child, seconds int) error {
 	const step = 250 * time.Millisecond
+	unpin, err := pinThread(load.core) // or its own reading would count against the server
+	if err != nil {
+		return err
+	}
+	defer unpin()
 	began, first := time.Now(), readProcesses()
 	window := time.Duration(seconds) * time.Second
 	for due := step; due <= window; due += step {

@@ -23,6 +23,7 @@ var metrics = []struct {
 }{
 	{"cores", 3, func(r run) *float64 { return &r.Cores }},
 	{"cpu_us_per_client_update", 1, func(r run) *float64 { return &r.CPUUSPerClientUpdate }},
+	{"whole_core_us_per_client_update", 1, func(r run) *float64 { return r.WholeCoreUS }},
 	{"rss_mb", 0, func(r run) *float64 { return &r.RSSMB }},
 	{"bytes_per_update", 1, func(r run) *float64 { return r.BytesPerUpdate }},
 	{"dropped", 0, func(r run) *float64 { return new(float64(r.Dropped)) }},
