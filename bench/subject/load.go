@@ -30,19 +30,18 @@ type entityKey struct {
 // protocol is the swarm's. After Join, one goroutine makes all its calls.
 type protocol struct {
 	contract.Options
-	players   []*player
+	players   []player
+	move      wire.Move // scratch space
+	frame     []byte
 	byEntity  sync.Map // entityKey to the player's number
 	sightings []swarm.Sighting
 	fault     error
 }
 
 func load(o contract.Options) (contract.Report, error) {
-	p := &protocol{Options: o}
-	for number := range o.Players {
-		p.players = append(p.players, newPlayer(number))
-	}
+	p := &protocol{Options: o, players: make([]player, o.Players)}
 	decoders := p.chooseDecoders()
-	sends := make(swarm.Sends, o.Players)
+	sends := swarm.NewSends(o)
 	result, err := swarm.Run(swarm.Config{Options: o, Protocol: p, OnMove: sends.Note})
 	if p.fault != nil {
 		return contract.Report{}, p.fault
@@ -72,7 +71,8 @@ func (p *protocol) Join(ctx context.Context, number int, start workload.Position
 	if err != nil {
 		return nil, err
 	}
-	pl := p.players[number]
+	pl := &p.players[number]
+	pl.start(number)
 	if err := pl.enter(conn); err != nil {
 		return nil, err
 	}
@@ -108,13 +108,14 @@ func (p *protocol) observe(pl *player) {
 }
 
 func (p *protocol) Move(b *swarm.Bot, to workload.Position) {
-	pl, at := p.players[b.Player], swarm.Place(b.Player, to)
-	pl.state.Move(wire.Units(at.X), wire.Units(at.Y), 0)
-	b.Send(pl.takeOutput())
+	at := swarm.Place(b.Player, to)
+	p.move = wire.Move{Epoch: p.players[b.Player].epoch, X: at.X, Y: at.Y}
+	p.frame, _ = wire.Append(p.frame[:0], &p.move) // a Move always encodes
+	b.Send(p.frame)
 }
 
 func (p *protocol) Receive(b *swarm.Bot, _ swarm.Carrier, message []byte) {
-	pl := p.players[b.Player]
+	pl := &p.players[b.Player]
 	hasSnapshot, err := pl.receive(message)
 	if err != nil && p.fault == nil {
 		p.fault = fmt.Errorf("player %d: %w", b.Player, err)

@@ -13,19 +13,21 @@ import (
 	"github.com/tickhold/tickhold/internal/engine"
 )
 
-// player is one client's side of the protocol.
+// player is one client's side of the protocol. Its moves, and the snapshots that it does not
+// decode, leave state untouched: thousands of states do not fit in the processor's cache.
 type player struct {
 	number          int
 	state           *client.State
 	out             []byte
+	epoch           uint8 // of state's latest Place
 	decodes, probes bool
 
 	character string
 	refusal   error
 }
 
-func newPlayer(number int) *player {
-	pl := &player{number: number}
+func (pl *player) start(number int) {
+	pl.number = number
 	pl.state = client.NewState(func(frame []byte) { pl.out = append(pl.out, frame...) })
 	pl.state.OnFrame = func(frame wire.Frame) {
 		if created, ok := client.As[wire.CharacterCreated](frame); ok {
@@ -33,8 +35,11 @@ func newPlayer(number int) *player {
 		} else if refused, ok := client.As[wire.Refused](frame); ok {
 			pl.refusal = fmt.Errorf("request %v was refused: %w", refused.Request, refused)
 		}
+		pl.epoch = pl.state.Place.Epoch
+		if pl.state.Corrections > 0 {
+			pl.refusal = errors.New("the server corrected a legal move")
+		}
 	}
-	return pl
 }
 
 func (pl *player) takeOutput() (out []byte) {
@@ -89,9 +94,6 @@ func (pl *player) receive(message []byte) (hasSnapshot bool, err error) {
 			}
 		}
 		hasSnapshot, message = hasSnapshot || frame.Op == wire.OpSnapshot, message[size:]
-	}
-	if pl.state.Corrections > 0 {
-		return hasSnapshot, errors.New("the server corrected a legal move")
 	}
 	return hasSnapshot, pl.refusal
 }

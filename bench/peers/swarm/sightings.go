@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"os"
-	"slices"
 	"time"
 
 	"github.com/tickhold/tickhold/bench/peers/contract"
@@ -34,30 +33,41 @@ type Sighting struct {
 	Sample   []Placement `json:"sample"` // some of the updates
 }
 
-// Sends remembers when each player sent each position, oldest first, so that no timestamp need travel.
-type Sends [][]send
+// Sends remembers when each player sent each position, so that no timestamp need travel.
+type Sends struct {
+	players int
+	all     []send // as they were sent: a move of each player in turn, then the next
+}
 
 type send struct {
-	Placement
+	x, y     int32
 	atMicros int64
 }
 
-// Note suits Config.OnMove.
-func (s Sends) Note(player int, to workload.Position) {
-	s[player] = append(s[player], send{Place(player, to), time.Now().UnixMicro()})
+// NewSends has room for a whole run.
+func NewSends(o contract.Options) *Sends {
+	seconds := int(workload.WarmUp/time.Second) + o.Seconds + 1
+	return &Sends{players: o.Players, all: make([]send, 0, o.Players*seconds*workload.Rate)}
 }
 
-func (s Sends) find(update Placement, decodedMicros int64) (micros int64, ok bool) {
-	for _, send := range slices.Backward(s[update.ID]) {
-		if send.Placement == update && send.atMicros <= decodedMicros {
-			return send.atMicros, true
+// Note must be told of every call of Config.OnMove.
+func (s *Sends) Note(player int, to workload.Position) {
+	at := Place(player, to)
+	s.all = append(s.all, send{at.X, at.Y, time.Now().UnixMicro()})
+}
+
+// find returns when an update was last sent before it was decoded.
+func (s *Sends) find(update Placement, decodedMicros int64) (micros int64, ok bool) {
+	for i := update.ID; i < len(s.all) && s.all[i].atMicros <= decodedMicros; i += s.players {
+		if send := s.all[i]; send.x == update.X && send.y == update.Y {
+			micros, ok = send.atMicros, true
 		}
 	}
-	return 0, false
+	return micros, ok
 }
 
 // Complete adds to the bots' report what only decoding can tell, from the sightings of that many clients.
-func (r Result) Complete(sends Sends, sightings []Sighting, clients int) contract.Report {
+func (r Result) Complete(sends *Sends, sightings []Sighting, clients int) contract.Report {
 	var frames, seen, updates, neverSent float64
 	var agesMS []float64
 	for _, sighting := range sightings {

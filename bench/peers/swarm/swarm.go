@@ -9,12 +9,14 @@ package swarm
 import (
 	"context"
 	"fmt"
+	"runtime"
 	"slices"
 	"time"
 
 	"golang.org/x/sys/unix"
 
 	"github.com/tickhold/tickhold/bench/peers/contract"
+	"github.com/tickhold/tickhold/bench/peers/internal/rawsocket"
 	"github.com/tickhold/tickhold/bench/peers/internal/wsframe"
 	"github.com/tickhold/tickhold/bench/peers/workload"
 )
@@ -55,7 +57,7 @@ type swarm struct {
 	Config
 	epoll   int
 	events  []unix.EpollEvent
-	walkers []*workload.Walker
+	walkers []workload.Walker
 	bots    []Bot         // by player; zero for probes
 	epoch   time.Time     // when the clock was 0
 	began   time.Duration // to walk
@@ -82,12 +84,13 @@ func Run(config Config) (Result, error) {
 		in:     make([]byte, 256<<10),
 	}
 	for player := range s.Players {
-		s.walkers = append(s.walkers, workload.NewWalker(player, s.Side))
+		s.walkers = append(s.walkers, *workload.NewWalker(player, s.Side))
 	}
 	if err := s.joinAll(); err != nil {
 		return Result{}, err
 	}
 	gaps := make([]float64, 0, s.Players*(s.Seconds+1)*workload.Rate)
+	runtime.GC() // or the garbage of joining could be collected in the window
 	s.began = s.clock()
 	s.play(workload.WarmUp)
 
@@ -117,7 +120,7 @@ func (s *swarm) botPlayers() (players []int) {
 func (s *swarm) play(d time.Duration) {
 	for end := s.clock() + d; s.clock() < end; {
 		if sends, reads := s.send(), s.receive(); sends < batch && reads < batch {
-			time.Sleep(pause)
+			rawsocket.Pause(pause)
 		}
 	}
 }
@@ -143,7 +146,7 @@ func (s *swarm) send() (count int) {
 }
 
 func (s *swarm) receive() (count int) {
-	count, _ = unix.EpollWait(s.epoll, s.events, 0) // if interrupted, the next turn reads
+	count = rawsocket.Ready(s.epoll, s.events)
 	for i := range count {
 		s.bots[s.events[i].Fd].read(Carrier(s.events[i].Pad))
 	}

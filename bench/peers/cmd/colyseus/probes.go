@@ -23,7 +23,7 @@ type probes struct {
 	cmd     *exec.Cmd
 	stdin   io.WriteCloser
 	done    chan struct{}
-	sends   swarm.Sends
+	sends   *swarm.Sends
 	patches []swarm.Sighting // these two may be read once stop has returned
 	dropped int
 }
@@ -49,7 +49,7 @@ func startProbes(o contract.Options, players []int) (*probes, error) {
 	if err := errors.Join(inErr, outErr, cmd.Start()); err != nil {
 		return nil, err
 	}
-	p := &probes{players: players, cmd: cmd, stdin: stdin, done: make(chan struct{}), sends: make(swarm.Sends, o.Players)}
+	p := &probes{players: players, cmd: cmd, stdin: stdin, done: make(chan struct{}), sends: swarm.NewSends(o)}
 	ready := make(chan struct{})
 	go p.listen(stdout, ready)
 	select {

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"io"
 	"syscall"
+	"time"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -39,4 +40,20 @@ func Send(fd int, data []byte) (int, syscall.Errno) { return call(unix.SYS_SENDT
 func call(trap uintptr, fd int, data []byte) (int, syscall.Errno) {
 	n, _, errno := unix.RawSyscall6(trap, uintptr(fd), uintptr(unsafe.Pointer(unsafe.SliceData(data))), uintptr(len(data)), unix.MSG_DONTWAIT|unix.MSG_NOSIGNAL, 0, 0)
 	return int(n), errno
+}
+
+// Ready fills events from an epoll instance without waiting, and returns how many there are.
+func Ready(epoll int, events []unix.EpollEvent) int {
+	n, _, errno := unix.RawSyscall6(unix.SYS_EPOLL_PWAIT, uintptr(epoll), uintptr(unsafe.Pointer(&events[0])), uintptr(len(events)), 0, 0, 0)
+	if errno != 0 {
+		return 0
+	}
+	return int(n)
+}
+
+// Pause holds the thread for a time, or until a signal. After each time.Sleep the runtime's monitor
+// would go back to waking every 20 µs, which takes a twentieth of a busy core.
+func Pause(d time.Duration) {
+	length := unix.NsecToTimespec(d.Nanoseconds())
+	_, _, _ = unix.RawSyscall(unix.SYS_NANOSLEEP, uintptr(unsafe.Pointer(&length)), 0, 0)
 }
