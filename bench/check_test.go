@@ -2,10 +2,14 @@ package bench
 
 import (
 	"fmt"
+	"io/fs"
+	"log/slog"
+	"runtime"
 	"strings"
 	"testing"
 	"testing/fstest"
 
+	"github.com/tickhold/tickhold"
 	"github.com/tickhold/tickhold/configs"
 )
 
@@ -34,4 +38,24 @@ func BenchmarkCheckWorlds(b *testing.B) {
 			b.ReportMetric(float64(b.Elapsed())/float64(b.N*worlds), "ns/world")
 		})
 	}
+}
+
+// BenchmarkWorldsOnOneMap loads a realm whose worlds are all on the demo's largest map file, and makes a node of it.
+func BenchmarkWorldsOnOneMap(b *testing.B) {
+	const worlds = 1000
+	text, err := fs.ReadFile(configs.Demo(), configs.DefaultFile)
+	must(b, err)
+	for i := range worlds {
+		text = fmt.Appendf(text, "\n[worlds.copy%d]\nmap = 'content/maps/vale.tmx'\n", i)
+	}
+	var node *tickhold.Node
+	before := liveHeap()
+	for b.Loop() {
+		config, err := configs.Load(configs.Source{Text: string(text), FS: configs.Demo()})
+		must(b, err)
+		node, err = tickhold.New(config, tickhold.Options{Features: tickhold.BuiltIn(), Log: slog.New(slog.DiscardHandler)})
+		must(b, err)
+	}
+	b.ReportMetric((liveHeap()-before)/1e6, "MB")
+	runtime.KeepAlive(node)
 }

@@ -10,15 +10,17 @@ import (
 
 	"github.com/tickhold/tickhold/configs/layout"
 	"github.com/tickhold/tickhold/internal/engine"
+	"github.com/tickhold/tickhold/internal/memo"
 )
 
 func (k checker) worlds() {
 	seen, prewarmed, worlds := map[string]string{}, 0, newAtlas(k.cfg.Worlds)
+	checked := checkedObjects{warned: map[string]bool{}}
 	for _, w := range k.cfg.Worlds {
 		at := k.entryName("worlds", w.Name, seen)
 		k.pace(at, w.Pace)
 		k.persistence(at, w)
-		k.objects(w)
+		k.objects(w, &checked)
 		prewarmed += w.Prewarm
 		if w.Kind != KindOpen && w.Prewarm > 0 {
 			k.Faultf(at+".prewarm", "an instance opens when it is entered; expected 0")
@@ -54,23 +56,41 @@ func (k checker) persistence(at string, w *World) {
 	}
 }
 
+// checkedObjects keeps worlds on one file from repeating its warnings and its work.
+type checkedObjects struct {
+	warned   map[string]bool
+	wrongIDs memo.BySlice[layout.Object, []layout.Object]
+}
+
 // objects waits until now to warn of a map, because features declare their classes after it has loaded.
-func (k checker) objects(w *World) {
+func (k checker) objects(w *World, checked *checkedObjects) {
 	if w.Layout == nil {
 		return
 	}
 	warnings, faults := engine.Of(w.Layout).Declare(slices.Concat(w.Conventions.ObjectClasses, k.cfg.classes))
-	k.report.warnings = append(k.report.warnings, warnings...)
+	for _, warning := range warnings {
+		if !checked.warned[warning] {
+			checked.warned[warning] = true
+			k.report.warnings = append(k.report.warnings, warning)
+		}
+	}
 	for _, fault := range faults {
 		k.report.add(fault)
 	}
+	for _, o := range checked.wrongIDs.Get(w.Layout.Objects, withWrongIDs) {
+		k.Faultf("worlds."+w.Name, "an object of the class %s has the id %d; expected one above 0 that no other has", quote(o.Class), o.ID)
+	}
+}
+
+func withWrongIDs(objects []layout.Object) (wrong []layout.Object) {
 	seen := map[int]bool{}
-	for _, o := range w.Layout.Objects {
+	for _, o := range objects {
 		if o.ID <= 0 || seen[o.ID] {
-			k.Faultf("worlds."+w.Name, "an object of the class %s has the id %d; expected one above 0 that no other has", quote(o.Class), o.ID)
+			wrong = append(wrong, o)
 		}
 		seen[o.ID] = true
 	}
+	return wrong
 }
 
 func (w *World) hasGround() bool { return w.Layout != nil && w.Layout.Terrain != nil }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tickhold/tickhold/configs/layout"
+	"github.com/tickhold/tickhold/internal/memo"
 )
 
 // Clone copies a config that no feature has read yet, for another node. Copies share what has been
@@ -22,10 +23,11 @@ func (c configEngine) Clone() *Config {
 		copied.Factions[i].Starts = slices.Clone(c.Factions[i].Starts)
 	}
 	copied.Worlds, copied.Servers, copied.serverByName = nil, nil, map[string]*Server{}
+	var objects memo.BySlice[layout.Object, []layout.Object]
 	for _, world := range c.Worlds {
 		w := *world
 		if w.Layout != nil {
-			w.Layout = copyLayout(w.Layout)
+			w.Layout = copyLayout(w.Layout, objects.Get(w.Layout.Objects, slices.Clone))
 		}
 		copied.Worlds = append(copied.Worlds, &w)
 	}
@@ -36,11 +38,11 @@ func (c configEngine) Clone() *Config {
 	return &copied
 }
 
-// copyLayout returns a layout whose places are the caller's to change.
-func copyLayout(from *layout.Layout) *layout.Layout {
+// copyLayout returns a layout whose places are the caller's to change. It shares the rest, which may be large.
+func copyLayout(from *layout.Layout, objects []layout.Object) *layout.Layout {
 	l := *from
 	l.Starts, l.Spawns, l.Zones, l.Gates = slices.Clone(l.Starts), slices.Clone(l.Spawns), slices.Clone(l.Zones), slices.Clone(l.Gates)
-	l.Objects = slices.Clone(l.Objects)
+	l.Objects = slices.Clip(objects)
 	return &l
 }
 

@@ -3,6 +3,7 @@ package configs
 import (
 	"embed"
 	"io/fs"
+	"slices"
 	"sync"
 
 	"github.com/tickhold/tickhold/configs/layout"
@@ -51,5 +52,6 @@ func demoLayout(file string) (*layout.Layout, []error) {
 		}
 		cached, _ = demoLayouts.LoadOrStore(file, loaded)
 	}
-	return copyLayout(cached.(*layout.Layout)), nil
+	shared := cached.(*layout.Layout)
+	return copyLayout(shared, slices.Clone(shared.Objects)), nil
 }

@@ -2,6 +2,7 @@ package configs
 
 import (
 	"cmp"
+	"fmt"
 	"io/fs"
 	"maps"
 	"reflect"
@@ -64,18 +65,25 @@ func (c *Config) readWorlds() {
 		w.Pace = c.Maps.Pace
 		worlds[name] = w
 	}
-	d := c.Table("worlds", &worlds)
+	d, loaded := c.Table("worlds", &worlds), map[mapSource]*layout.Layout{}
 	for _, name := range slices.Sorted(maps.Keys(worlds)) {
 		w := worlds[name]
 		w.Label = cmp.Or(w.Label, name)
 		c.Worlds = append(c.Worlds, w)
 		if w.Map != "" {
-			c.readMap(w, d)
+			c.readMap(w, d, loaded)
 		}
 	}
 }
 
-func (c *Config) readMap(w *World, worlds *Document) {
+// mapSource is all that a layout is made from.
+type mapSource struct {
+	from              *origin
+	file, conventions string
+}
+
+// readMap reads each file once, however many worlds are on it.
+func (c *Config) readMap(w *World, worlds *Document, loaded map[mapSource]*layout.Layout) {
 	key := w.Name + ".map"
 	from := worlds.find(key).from
 	file := from.folder.join(w.Map)
@@ -87,14 +95,22 @@ func (c *Config) readMap(w *World, worlds *Document) {
 		worlds.Faultf(key, "expected a Tiled map, but %s is a folder", file)
 		return
 	}
-	var faults []error
-	if from == c.demo && reflect.ValueOf(w.Conventions).IsZero() {
-		w.Layout, faults = demoLayout(name)
-	} else {
-		w.Layout, faults = layout.Load(fsys, name, w.Conventions)
+	source := mapSource{from, name, fmt.Sprintf("%q", w.Conventions)}
+	shared, known := loaded[source]
+	if !known {
+		var faults []error
+		if from == c.demo && reflect.ValueOf(w.Conventions).IsZero() {
+			shared, faults = demoLayout(name)
+		} else {
+			shared, faults = layout.Load(fsys, name, w.Conventions)
+		}
+		for _, fault := range faults {
+			c.Fault(fault)
+		}
+		loaded[source] = shared
 	}
-	for _, fault := range faults {
-		c.Fault(fault)
+	if shared != nil {
+		w.Layout = copyLayout(shared, shared.Objects)
 	}
 }
 

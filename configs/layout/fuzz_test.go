@@ -8,6 +8,7 @@ import (
 
 	"github.com/tickhold/tickhold/configs/layout"
 	"github.com/tickhold/tickhold/internal/engine"
+	"github.com/tickhold/tickhold/internal/scenes"
 )
 
 func FuzzAMapThatLoadsCanBePlayedAndDrawn(f *testing.F) {
@@ -32,7 +33,7 @@ func FuzzAMapThatLoadsCanBePlayedAndDrawn(f *testing.F) {
 				t.Fatalf("players would arrive in a wall at %v", start.At)
 			}
 		}
-		if _, err := engine.Of(l).Assets("yard"); err != nil {
+		if _, err := engine.Of(l).Assets("yard", scenes.Cache{}); err != nil {
 			t.Fatal(err)
 		}
 	})

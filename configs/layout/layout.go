@@ -18,7 +18,8 @@ type Layout struct {
 	Spawns  []Spawn
 	Zones   []Zone
 	Gates   []Gate
-	// Objects are those of a game's own classes, in the order of the file.
+	// Objects are those of a game's own classes, in the order of the file. Worlds on one file share
+	// the list, so to change an object, put a copy of the list in its place.
 	Objects []Object
 
 	// Warnings are about things that load but may not work as meant, each with file and place.

@@ -11,6 +11,7 @@ import (
 	"github.com/tickhold/tickhold/configs/layout"
 	"github.com/tickhold/tickhold/configs/terrain"
 	"github.com/tickhold/tickhold/internal/engine"
+	"github.com/tickhold/tickhold/internal/scenes"
 )
 
 func pt(x, y float32) terrain.Point { return terrain.Point{X: x, Y: y} }
@@ -143,7 +144,7 @@ func TestWarnings(t *testing.T) {
 	expectMessages(t, faults)
 	expectMessages(t, l.Warnings, "an earlier start has this name", "nobody can enter", "it has no class",
 		"draws only orthogonal maps, and this one is isometric", "gone.png", `"m.tmx" is not a PNG`)
-	assets, err := engine.Of(l).Assets("w")
+	assets, err := engine.Of(l).Assets("w", scenes.Cache{})
 	if err != nil || len(assets) != 1 {
 		t.Errorf("%d assets, %v", len(assets), err)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tickhold/tickhold/configs/terrain"
 	"github.com/tickhold/tickhold/internal/engine"
+	"github.com/tickhold/tickhold/internal/shapes"
 )
 
 // Start finds an arrival point by name, in any letter case. "" means the first.
@@ -73,6 +74,9 @@ func (l *Layout) GateAt(p terrain.Point) int { return l.indexed().gates.find(p) 
 // the first lookup does, and is the only one to allocate. Call it again after
 // changing a zone or a gate's area in place.
 func (l layoutEngine) Prepare() {
+	if x, _ := l.index.Load().(*index); x != nil && x.fits(l.Layout) {
+		return // copies of a layout go on sharing it
+	}
 	x := &index{zoneIDs: map[uint32]bool{}}
 	size := func(z Zone) float32 { return z.shape().Size() }
 	zones := slices.SortedStableFunc(slices.Values(l.Zones), func(a, b Zone) int { return cmp.Compare(size(a), size(b)) })
@@ -85,6 +89,7 @@ func (l layoutEngine) Prepare() {
 	for _, gate := range l.Gates {
 		x.gates.areas = append(x.gates.areas, gate.shape())
 	}
+	x.madeFrom = slices.Clone(l.Zones)
 	x.zones.fill()
 	x.gates.fill()
 	l.index.Store(x)
@@ -95,6 +100,13 @@ type index struct {
 	zonesBySize  []uint32
 	zoneIDs      map[uint32]bool
 	zonesPlaced  bool
+	madeFrom     []Zone
+}
+
+// fits says whether the index is that of the layout's zones and gates as they are now.
+func (x *index) fits(l *Layout) bool {
+	sameArea := func(area shapes.Shape, gate Gate) bool { return area == gate.shape() }
+	return slices.Equal(x.madeFrom, l.Zones) && slices.EqualFunc(x.gates.areas, l.Gates, sameArea)
 }
 
 func (l *Layout) indexed() *index {

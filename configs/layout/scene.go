@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"reflect"
 
 	"github.com/tickhold/tickhold/internal/scenes"
 	"github.com/tickhold/tickhold/internal/shapes"
@@ -34,7 +35,7 @@ func (l layoutEngine) Scene() (*Scene, error) {
 	s := &Scene{
 		X: int(left), Y: int(top), Width: int(width), Height: int(height),
 		Orientation: string(tiled.Orthogonal), TileWidth: defaultTileSize, TileHeight: defaultTileSize,
-		Layers: []scenes.Layer{}, Tilesets: []scenes.Tileset{}, Zones: []scenes.Area{}, Gates: []scenes.Area{},
+		Layers: []scenes.Layer{}, Tilesets: []scenes.Tileset{},
 	}
 	if a := l.art; a != nil {
 		s.Orientation, s.TileWidth, s.TileHeight, s.Background = a.orientation, a.tileWidth, a.tileHeight, a.background
@@ -42,15 +43,25 @@ func (l layoutEngine) Scene() (*Scene, error) {
 		s.Pictures, s.ParallaxOrigin = a.pictures, a.parallaxOrigin
 	}
 	scenes.Sample(s, l.Terrain)
+	s.Zones, s.Gates = l.areas("")
+	return s, nil
+}
+
+// areas leaves out where a gate leads if that is the world itself.
+func (l *Layout) areas(world string) (zones, gates []scenes.Area) {
+	zones, gates = []scenes.Area{}, []scenes.Area{}
 	for _, zone := range l.Zones {
-		s.Zones = append(s.Zones, sceneArea(zone.ID, zone.Name, zone.shape()))
+		zones = append(zones, sceneArea(zone.ID, zone.Name, zone.shape()))
 	}
 	for _, gate := range l.Gates {
 		area := sceneArea(0, gate.Name, gate.shape())
-		area.To, area.Return = gate.To.World, gate.To.Return
-		s.Gates = append(s.Gates, area)
+		area.Return = gate.To.Return
+		if gate.To.World != world {
+			area.To = gate.To.World
+		}
+		gates = append(gates, area)
 	}
-	return s, nil
+	return zones, gates
 }
 
 func sceneArea(id uint32, name string, s shapes.Shape) scenes.Area {
@@ -68,23 +79,43 @@ func sceneArea(id uint32, name string, s shapes.Shape) scenes.Area {
 // Assets returns the files that clients fetch, by name: "worlds/<world>.json",
 // which is the Scene, "outlines/<world>.json" if that is large, and the images that it names.
 // An image's name follows from its content, so worlds can share it and clients can keep it for ever.
-func (l layoutEngine) Assets(world string) (map[string][]byte, error) {
-	assets := map[string][]byte{}
-	scene, err := l.Scene()
-	if err == nil {
-		assets["worlds/"+world+".json"], err = json.Marshal(scene)
-	}
-	var split *scenes.Split
-	if len(assets["worlds/"+world+".json"]) > scenes.MaxWhole {
-		split = scene.Split()
-		assets["outlines/"+world+".json"], err = json.Marshal(scene.Outline())
-	}
-	l.split.Store(split)
+func (l layoutEngine) Assets(world string, cache scenes.Cache) (map[string][]byte, error) {
+	published, err := l.publish(world, cache)
 	if err != nil {
 		return nil, fmt.Errorf("world %q: %w", world, err)
+	}
+	l.split.Store(published.Split)
+	assets := map[string][]byte{"worlds/" + world + ".json": published.Whole}
+	if published.Outline != nil {
+		assets["outlines/"+world+".json"] = published.Outline
 	}
 	if l.art != nil {
 		maps.Copy(assets, l.art.images)
 	}
 	return assets, nil
+}
+
+func (l layoutEngine) publish(world string, cache scenes.Cache) (scenes.Published, error) {
+	zones, gates := l.areas(world)
+	areas, err := json.Marshal([][]scenes.Area{zones, gates})
+	if err != nil {
+		return scenes.Published{}, err
+	}
+	source := scenes.Source{Art: l.art, Terrain: l.Terrain, Areas: string(areas)}
+	if !reflect.ValueOf(source).Comparable() {
+		source.Terrain = l.Layout // a game's own type of terrain may be no key
+	}
+	if published, known := cache[source]; known {
+		return published, nil
+	}
+	scene, err := l.Scene()
+	if err != nil {
+		return scenes.Published{}, err
+	}
+	scene.Gates = gates
+	published, err := scene.Publish()
+	if err == nil {
+		cache[source] = published
+	}
+	return published, err
 }

@@ -17,7 +17,7 @@ import (
 func published(t *testing.T, l *layout.Layout) (*layout.Scene, map[string][]byte) {
 	t.Helper()
 	var scene layout.Scene
-	assets, err := engine.Of(l).Assets("w")
+	assets, err := engine.Of(l).Assets("w", scenes.Cache{})
 	if err == nil {
 		err = json.Unmarshal(assets["worlds/w.json"], &scene)
 	}
@@ -85,7 +85,7 @@ func TestSceneOfTerrainBuiltInCode(t *testing.T) {
 	equal(t, h.Values[h.Columns+1], float32(3501.5))
 
 	for _, l := range []*layout.Layout{{}, {Terrain: slope{bounds: rect(0, 0, 1e9, 1)}}} {
-		if _, err := engine.Of(l).Assets("w"); err == nil {
+		if _, err := engine.Of(l).Assets("w", scenes.Cache{}); err == nil {
 			t.Errorf("%v has a scene", l.Terrain)
 		}
 	}

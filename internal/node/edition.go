@@ -9,14 +9,17 @@ import (
 	"slices"
 
 	"github.com/tickhold/tickhold/configs"
+	"github.com/tickhold/tickhold/configs/layout"
 	"github.com/tickhold/tickhold/gateway/wire"
 	"github.com/tickhold/tickhold/internal/account"
 	"github.com/tickhold/tickhold/internal/cluster"
 	"github.com/tickhold/tickhold/internal/core"
 	"github.com/tickhold/tickhold/internal/engine"
 	"github.com/tickhold/tickhold/internal/erasure"
+	"github.com/tickhold/tickhold/internal/memo"
 	"github.com/tickhold/tickhold/internal/ops/admin"
 	"github.com/tickhold/tickhold/internal/plainjson"
+	"github.com/tickhold/tickhold/internal/scenes"
 	"github.com/tickhold/tickhold/internal/sessions"
 	"github.com/tickhold/tickhold/internal/settings"
 	"github.com/tickhold/tickhold/realm"
@@ -86,16 +89,18 @@ func (e *edition) publish(earlier *sessions.Assets) error {
 	e.basis = basis{layouts: map[string]digest{}, catalog: digestOf(numbered)}
 	files := map[string][]byte{"catalog.json": catalog}
 	maps.Copy(files, engine.Of(e.Rules).Files())
+	published := scenes.Cache{}
 	for _, world := range e.Config.Worlds {
-		own, err := engine.Of(world.Layout).Assets(world.Name)
+		own, err := engine.Of(world.Layout).Assets(world.Name, published)
 		if err != nil {
 			return fmt.Errorf("world %s: %w", world.Name, err)
 		}
 		maps.Copy(files, own)
 	}
 	e.Assets = sessions.NewAssets(files, earlier)
+	var objects memo.BySlice[layout.Object, digest]
 	for _, world := range e.Config.Worlds {
-		e.basis.layouts[world.Name] = e.layoutDigest(world)
+		e.basis.layouts[world.Name] = e.layoutDigest(world, objects.Get(world.Layout.Objects, objectsDigest))
 	}
 	hash := digestOf([]any{engine.Of(e.Config).ContentHash(), e.Assets.Fixed("catalog.json"), e.basis.layouts})
 	e.basis.hash = hex.EncodeToString(hash[:])
@@ -103,7 +108,7 @@ func (e *edition) publish(earlier *sessions.Assets) error {
 }
 
 // layoutDigest leaves out where in its file each place was written.
-func (e *edition) layoutDigest(world *configs.World) digest {
+func (e *edition) layoutDigest(world *configs.World, objects digest) digest {
 	l := world.Layout
 	spawns, gates := slices.Clone(l.Spawns), slices.Clone(l.Gates)
 	for i := range spawns {
@@ -113,7 +118,11 @@ func (e *edition) layoutDigest(world *configs.World) digest {
 		gates[i].Source = ""
 	}
 	places := digestOf([]any{l.Starts, spawns, l.Zones, gates}) // fmt would print the address of an outline
-	return sha256.Sum256(fmt.Appendf(nil, "%x %x %#v", e.Assets.Fixed("worlds/"+world.Name+".json"), places, l.Objects))
+	return sha256.Sum256(fmt.Appendf(nil, "%x %x %x", e.Assets.Fixed("worlds/"+world.Name+".json"), places, objects))
+}
+
+func objectsDigest(objects []layout.Object) digest {
+	return sha256.Sum256(fmt.Appendf(nil, "%#v", objects))
 }
 
 func digestOf(value any) digest {

@@ -71,3 +71,51 @@ func TestAReloadComparesOutlinesAndPropertiesByWhatTheySay(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestWorldsOnOneFileShareItsLayoutAndSceneAcrossReloads(t *testing.T) {
+	o := campOptions(`worlds.twin.map = "content/field.tmx"
+worlds.walled = { map = "content/field.tmx", conventions.collision_classes = ["tree"] }
+worlds.zoned.map = "content/field.tmx"`, nil)
+	hatch := `<object id="7" type="gate" x="8" y="1" width="1" height="1"><properties>
+<property name="dest_x" value="1"/><property name="dest_y" value="1"/></properties></object></objectgroup>`
+	file := &fstest.MapFile{Data: []byte(strings.Replace(camp, "</objectgroup>", hatch, 1))}
+	o.Files = fstest.MapFS{"content/field.tmx": file}
+	o.Edit = func(c *configs.Config) {
+		l := c.World("zoned").Layout
+		l.Zones = append(l.Zones, layout.Zone{ID: 9, Area: l.Terrain.Bounds()})
+	}
+	r := testkit.New(t, o)
+	scene := func(world string) *byte { return &r.Node.Assets()["worlds/"+world+".json"][0] }
+	check := func() {
+		t.Helper()
+		of := func(world string) *layout.Layout { return r.Rules().Config.World(world).Layout }
+		field, twin := of("field"), of("twin")
+		if field.Terrain != twin.Terrain || &field.Objects[0] != &twin.Objects[0] || scene("field") != scene("twin") {
+			t.Error("two worlds on one file each have their own ground, objects or scene")
+		}
+		if got := field.Gates[0].To.World + " " + twin.Gates[0].To.World; got != "field twin" {
+			t.Errorf("gates that stay in their worlds lead to %s", got)
+		}
+		if of("walled").Terrain == field.Terrain || scene("zoned") == scene("field") {
+			t.Error("worlds that differ share their ground or scene")
+		}
+		if at := field.Starts[0].At; field.ZoneAt(at) != 0 || of("zoned").ZoneAt(at) != 9 {
+			t.Error("a zone that was added to one world is in another, or in none")
+		}
+	}
+	check()
+	if warnings := fmt.Sprint(r.Node.Warnings); strings.Count(warnings, `"chets"`) != 1 {
+		t.Errorf("the file's warning is not given once: %s", warnings)
+	}
+	first := scene("twin")
+	r.Reload()
+	check()
+	if scene("twin") != first {
+		t.Error("a reload has copied a scene that did not change")
+	}
+	file.Data = []byte(strings.Replace(string(file.Data), `width="9"`, `width="12"`, 1))
+	if got := r.Reload().Changed; len(got) != 4 {
+		t.Errorf("editing the file changed %q", got)
+	}
+	check()
+}

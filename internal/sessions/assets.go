@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 	"weak"
+
+	"github.com/tickhold/tickhold/internal/memo"
 )
 
 // Assets is one set of the files that clients may fetch. It never changes. Each JSON file is
@@ -16,7 +18,7 @@ import (
 type Assets struct {
 	// Files holds them by name. Do not change it.
 	Files map[string][]byte
-	// Prepared is for a transport to keep what it has made of a file, by name.
+	// Prepared is for a transport to keep what it has made of a file.
 	Prepared sync.Map
 
 	fixed map[string]string
@@ -27,14 +29,20 @@ type Assets struct {
 // NewAssets returns a set of the files. Those that an earlier set, which may be nil, also has share its memory.
 func NewAssets(files map[string][]byte, earlier *Assets) *Assets {
 	a := &Assets{Files: map[string][]byte{}, fixed: map[string]string{}}
+	// Worlds on one map file have one scene under all their names.
+	var kept memo.BySlice[byte, []byte]
+	var sums memo.BySlice[byte, [sha256.Size]byte]
 	for name, data := range files {
-		if earlier != nil && bytes.Equal(earlier.Files[name], data) {
-			data = earlier.Files[name]
-		}
+		data = kept.Get(data, func(data []byte) []byte {
+			if earlier != nil && bytes.Equal(earlier.Files[name], data) {
+				return earlier.Files[name]
+			}
+			return data
+		})
 		a.Files[name] = data
 		a.size += len(data)
 		if stem, isJSON := strings.CutSuffix(name, ".json"); isJSON {
-			sum := sha256.Sum256(data)
+			sum := sums.Get(data, sha256.Sum256)
 			a.fixed[name] = fmt.Sprintf("%s.%x.json", stem, sum[:8])
 			a.Files[a.fixed[name]] = data
 		} else {

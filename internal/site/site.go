@@ -19,6 +19,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"unsafe"
 	"time"
 
 	"github.com/tickhold/tickhold/clients/web"
@@ -135,8 +136,17 @@ func (s *site) file(path string) *file {
 	if assets == nil {
 		return s.files[path]
 	}
-	f, _ := assets.Prepared.LoadOrStore(name, newFile(name, assets.Files[name]))
+	data := assets.Files[name]
+	made := newFile(name, data)
+	f, _ := assets.Prepared.LoadOrStore(assetKey{unsafe.SliceData(data), len(data), made.contentType}, made)
 	return f.(*file)
+}
+
+// assetKey goes by an asset's memory, so that one with many names is compressed once.
+type assetKey struct {
+	first       *byte
+	length      int
+	contentType string
 }
 
 // A file is read, hashed and compressed when it is first asked for, so that start-up stays quick.
