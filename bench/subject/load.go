@@ -16,9 +16,11 @@ import (
 )
 
 const (
-	// decodeBudget is how many entities, over all views, the load's core can keep up to date.
-	decodeBudget = 60_000
-	probeCount   = 4 // clients whose updates are matched to their sends, for the ages
+	// decodeBudget is how many entities, over all views, the load's core can keep up to date
+	// beside the sockets of budgetPlayers. More players leave less for decoding.
+	decodeBudget  = 60_000
+	budgetPlayers = 1000
+	probeCount    = 4 // clients whose updates are matched to their sends, for the ages
 )
 
 // entityKey names an entity, whose id means something only on its map.
@@ -56,8 +58,9 @@ func (p *protocol) chooseDecoders() (count int) {
 		inView += seen
 	}
 	count = p.Players
-	if inView > decodeBudget {
-		count = max(min(probeCount, p.Players), int(float64(p.Players)*decodeBudget/inView))
+	budget := decodeBudget * min(1, budgetPlayers/float64(p.Players))
+	if inView > budget {
+		count = max(min(probeCount, p.Players), int(float64(p.Players)*budget/inView))
 	}
 	for rank, number := range p.Typical(count, p.Seconds) {
 		p.players[number].decodes, p.players[number].probes = true, rank < probeCount

@@ -71,22 +71,8 @@ type swarm struct {
 // Run connects everyone, warms up, announces the window and measures it. It
 // leaves the sockets open: they close when the process exits.
 func Run(config Config) (Result, error) {
-	epoll, err := unix.EpollCreate1(unix.EPOLL_CLOEXEC)
+	s, err := start(config)
 	if err != nil {
-		return Result{}, err
-	}
-	s := &swarm{
-		Config: config,
-		epoll:  epoll,
-		events: make([]unix.EpollEvent, batch),
-		bots:   make([]Bot, config.Players),
-		epoch:  time.Now(),
-		in:     make([]byte, 256<<10),
-	}
-	for player := range s.Players {
-		s.walkers = append(s.walkers, *workload.NewWalker(player, s.Side))
-	}
-	if err := s.joinAll(); err != nil {
 		return Result{}, err
 	}
 	gaps := make([]float64, 0, s.Players*(s.Seconds+1)*workload.Rate)
@@ -103,6 +89,26 @@ func Run(config Config) (Result, error) {
 		return Result{}, fmt.Errorf("the load fell %v behind: too many players for its core", late.Round(time.Millisecond))
 	}
 	return Result{s.tally.report(s.bots, end), s.epoch.Add(s.tally.start), s.epoch.Add(end)}, nil
+}
+
+// start returns once everyone has joined.
+func start(config Config) (*swarm, error) {
+	epoll, err := unix.EpollCreate1(unix.EPOLL_CLOEXEC)
+	if err != nil {
+		return nil, err
+	}
+	s := &swarm{
+		Config: config,
+		epoll:  epoll,
+		events: make([]unix.EpollEvent, batch),
+		bots:   make([]Bot, config.Players),
+		epoch:  time.Now(),
+		in:     make([]byte, 256<<10),
+	}
+	for player := range s.Players {
+		s.walkers = append(s.walkers, *workload.NewWalker(player, s.Side))
+	}
+	return s, s.joinAll()
 }
 
 // clock costs half of what time.Now does.

@@ -17,7 +17,7 @@ import (
 // The plot's edges, in pixels.
 const left, right, top, bottom = 60, 640, 50, 330
 
-var colours = []string{"#c2571a", "#6b7280", "#1a6fc2", "#2f8f4e"}
+var colours = []string{"#c2571a", "#6b7280", "#1a6fc2", "#2f8f4e", "#8b3fb0", "#a07d00", "#c2185b", "#111827"}
 
 type point struct {
 	players, cores float64
@@ -75,8 +75,8 @@ func draw(all []series) string {
 	y := func(cores float64) float64 { return bottom - (bottom-top)*min(cores, 1) }
 	var svg strings.Builder
 	add := func(format string, args ...any) { fmt.Fprintf(&svg, format+"\n", args...) }
-	add(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 730 380" font-family="sans-serif" font-size="13" fill="#333">`)
-	add(`<rect width="730" height="380" fill="#fff"/>`)
+	add(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 760 380" font-family="sans-serif" font-size="13" fill="#333">`)
+	add(`<rect width="760" height="380" fill="#fff"/>`)
 	add(`<text x="%d" y="26">Share of one core. A hollow point is a run that did not hold.</text>`, left)
 	for percent := 0.0; percent <= 100; percent += 25 {
 		add(`<path d="M%d %.0fH%d" stroke="#ddd"/><text x="%d" y="%.0[2]f" dy="4" text-anchor="end">%[5]v%%</text>`, left, y(percent/100), right, left-8, percent)

@@ -1,9 +1,20 @@
 package main
 
 import (
+	"os"
 	"strings"
 	"testing"
 )
+
+func TestEveryBuiltInSubjectCanHaveItsOwnColour(t *testing.T) {
+	launchers, err := os.ReadDir("../../subjects")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if len(launchers) > len(colours) {
+		t.Errorf("%d subjects share %d colours", len(launchers), len(colours))
+	}
+}
 
 func TestEachSubjectIsOneLineAndARunThatDidNotHoldIsHollow(t *testing.T) {
 	all, err := read(strings.NewReader(`{"players":2000,"subjects":[{"subject":"a<b","holds":false,"median":{"cores":1}}]}
