@@ -26,11 +26,12 @@ const (
 	login         = "login"
 	firstSnapshot = "select_to_first_snapshot"
 	roundTrip     = "round_trip"
+	answer        = "request_to_answer"
 	transfer      = "gate_to_first_snapshot"
 	snapshotGap   = "snapshot_gap"
 )
 
-var latencyNames = []string{login, firstSnapshot, roundTrip, snapshotGap, transfer}
+var latencyNames = []string{login, firstSnapshot, roundTrip, answer, snapshotGap, transfer}
 
 // Report is the outcome of a run.
 type Report struct {

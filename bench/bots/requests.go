@@ -18,6 +18,7 @@ type pending struct {
 	call    *client.Pending // nil for a journey, which ends in an arrival
 	onReply func(wire.Frame)
 	pause   time.Duration // after the answer
+	sent    time.Time     // only for the report
 }
 
 func (f *fighter) send(message wire.Message) { f.err = errors.Join(f.err, f.s.Send(message)) }
@@ -41,7 +42,7 @@ func (f *fighter) await(request wire.Message, reply wire.Opcode, pause time.Dura
 		f.err = errors.Join(f.err, err)
 		return false
 	}
-	f.asked, f.thinkAt = &pending{op, call, onReply, pause}, f.now+answerWait
+	f.asked, f.thinkAt = &pending{op, call, onReply, pause, time.Now()}, f.now+answerWait
 	return true
 }
 
@@ -51,6 +52,7 @@ func (f *fighter) collect() {
 	if a == nil || a.call == nil || !a.call.Ended {
 		return
 	}
+	f.tally.record(answer, time.Since(a.sent))
 	if a.call.Err != nil {
 		f.countLoss(a.call.Err)
 	} else {
