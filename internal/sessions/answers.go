@@ -110,7 +110,7 @@ func (s *Session) send(message wire.Message) {
 	} else if open, found := s.takeByType(message.Spec().Op); found {
 		s.finish(open, answer{message: message})
 	} else if s.conn != nil {
-		s.conn.send(message)
+		s.conn.queue(unencoded{message: message}, s.urgencyOf(message.Spec().Op))
 	}
 }
 

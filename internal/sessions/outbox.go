@@ -31,6 +31,7 @@ type outbox struct {
 	closing     bool
 	overrun     bool // for good: nothing may follow the gap but the reason for closing
 	held        []heldFrame
+	news        heldNews
 }
 
 type unencoded struct {
@@ -41,15 +42,15 @@ type unencoded struct {
 	request wire.Opcode             // that the message answers, or 0
 }
 
-func (c *Conn) send(message wire.Message) { c.queue(unencoded{message: message}) }
+func (c *Conn) send(message wire.Message) { c.queue(unencoded{message: message}, atOnce) }
 
 // sendShared queues frames without copying them, so that what is large and rare does not size the buffer.
-func (c *Conn) sendShared(frames []byte) { c.queue(unencoded{frames: frames}) }
+func (c *Conn) sendShared(frames []byte) { c.queue(unencoded{frames: frames}, atOnce) }
 
 // sendAnswer copies the answer's frame.
 func (c *Conn) sendAnswer(header requestapi.AnswerHeader, request wire.Opcode, a answer) {
 	if a.message != nil {
-		c.queue(unencoded{message: a.message, answers: header, request: request})
+		c.queue(unencoded{message: a.message, answers: header, request: request}, atOnce)
 		return
 	}
 	c.supersede(a.frame)
@@ -58,14 +59,14 @@ func (c *Conn) sendAnswer(header requestapi.AnswerHeader, request wire.Opcode, a
 	if len(a.frame) > spareOutbox {
 		c.sendShared(slices.Concat(head, a.frame))
 	} else {
-		c.write(head, a.frame)
+		c.write(head, a.frame, atOnce)
 	}
 }
 
-func (c *Conn) queue(waiting unencoded) {
+func (c *Conn) queue(waiting unencoded, when urgency) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.accepts(len(waiting.frames)) {
+	if c.accepts(len(waiting.frames), when) {
 		waiting.at = len(c.out.bytes)
 		if c.out.messages == nil {
 			c.out.messages = c.out.first[:0]
@@ -77,10 +78,10 @@ func (c *Conn) queue(waiting unencoded) {
 
 func (out *outbox) unsent() int { return out.backlog + out.sharedBytes + len(out.bytes) }
 
-func (c *Conn) write(head, tail []byte) {
+func (c *Conn) write(head, tail []byte, when urgency) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if !c.accepts(len(head) + len(tail)) {
+	if !c.accepts(len(head)+len(tail), when) {
 		return
 	}
 	out := &c.out
@@ -105,14 +106,16 @@ func (c *Conn) returnSpare() {
 	}
 }
 
-// accepts wakes the transport, which either sends the new output or, past the limit, drops the client.
-func (c *Conn) accepts(size int) bool {
+// accepts wakes the transport, unless the new output can wait. That either sends it or, past the limit, drops the client.
+func (c *Conn) accepts(size int, when urgency) bool {
 	out := &c.out
 	if out.closing || out.overrun {
 		return false
 	}
 	out.overrun = out.unsent()+size > c.gateway.Limits().MaxBacklog || len(out.messages) >= maxUnencoded
-	c.wake()
+	if when == atOnce || out.overrun || !c.holdsNews(size) {
+		c.wake()
+	}
 	return !out.overrun
 }
 
@@ -183,7 +186,7 @@ func (c *Conn) Flush(dst []byte, backlog int) (frames []byte, last bool) {
 	if len(messages) == 1 && &messages[0] == &out.first[0] {
 		messages = only[:]
 	}
-	out.woken, out.first = last, [1]unencoded{}
+	out.woken, out.first, out.news.waits = last, [1]unencoded{}, false
 	dst, out.bytes, out.messages, out.sharedBytes = append(dst, bytes...), bytes[:0], nil, 0
 	c.returnSpare()
 	// The buffer is sized here, ahead of need, so that a tick does not have to grow it.

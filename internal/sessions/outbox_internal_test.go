@@ -25,11 +25,11 @@ func TestAWriteThatOutgrowsItsBufferTakesASpareAndReturnsIt(t *testing.T) {
 			t.Fatal(err)
 		}
 		first, second := bytes.Repeat([]byte{byte(i)}, 2*leastOutbox), bytes.Repeat([]byte{^byte(i)}, i%2*spareOutbox)
-		c.write(first, nil)
+		c.write(first, nil, atOnce)
 		if len(g.spares) != spareOutboxes-1 {
 			t.Fatalf("%d spares are left while one is in use", len(g.spares))
 		}
-		c.write(second, nil)
+		c.write(second, nil, atOnce)
 		if i%3 == 0 {
 			c.Close()
 		} else if sent, _ := c.Flush(nil, 0); !bytes.Equal(sent, append(first, second...)) {

@@ -29,7 +29,7 @@ func (s *Session) WriteRegions(frames, page []byte) {
 		return
 	}
 	if len(frames) > 0 {
-		s.conn.write(frames, nil)
+		s.conn.write(frames, nil, atOnce)
 	}
 	if len(page) > 0 {
 		s.conn.sendShared(page)

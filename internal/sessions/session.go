@@ -96,7 +96,7 @@ func (s *Session) Write(frames []byte) {
 	defer s.mu.Unlock()
 	if !s.answersByType(frames) && s.conn != nil {
 		s.conn.supersede(frames)
-		s.conn.write(frames, nil)
+		s.conn.write(frames, nil, s.urgencyOf(opcodeOf(frames)))
 	}
 }
 

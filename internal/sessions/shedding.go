@@ -53,8 +53,8 @@ func (s *Session) sheds() bool {
 func (s *Session) WriteLatest(topic string, frame []byte) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.conn != nil && !s.conn.hold(heldFrame{opcodeOf(frame), topic, frame}) {
-		s.conn.write(frame, nil)
+	if op := opcodeOf(frame); s.conn != nil && !s.conn.hold(heldFrame{op, topic, frame}) {
+		s.conn.write(frame, nil, s.urgencyOf(op))
 	}
 }
 

@@ -141,6 +141,6 @@ func (s *Session) WriteSnapshot(head, tail []byte, fresh bool) {
 	case fresh:
 		s.conn.sendShared(slices.Concat(head, tail))
 	default:
-		s.conn.write(head, tail)
+		s.conn.write(head, tail, atOnce)
 	}
 }

@@ -25,6 +25,9 @@ type link struct {
 	closeBy   owner.Time
 	writeShut bool
 
+	nextWatched *link // in the loop's list of links that hold news
+	acksDelayed bool  // and nothing has been read since, so the kernel has not undone it
+
 	visitor *visitor // until it has a session
 	tunnel  *visitor // nil without TLS
 	early   []byte   // what arrived with the upgrade request
@@ -53,6 +56,7 @@ func (k *link) open() {
 }
 
 func (k *link) read(data []byte) {
+	k.acksDelayed = false
 	reply, goodbye := k.receive(data)
 	if reply != nil && k.socket.OutboundBuffered() < k.loop.gateway.Limits().SkipBacklog {
 		k.write(reply)
@@ -79,7 +83,8 @@ func (k *link) flush() {
 	buffer, last := k.conn.Flush(k.loop.buffer[:headerRoom], k.socket.OutboundBuffered())
 	k.loop.buffer = buffer
 	k.send(buffer, last)
-	if k.loop.pause > 0 && k.socket != nil {
+	if k.loop.pause > 0 && k.socket != nil && !k.acksDelayed {
+		k.acksDelayed = true
 		delayAcks(k.socket.Fd())
 	}
 }

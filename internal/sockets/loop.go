@@ -34,6 +34,7 @@ type loop struct {
 	wakeUp                net.Conn // the writing end of the wake-up socket
 	tasks                 atomic.Uint32
 	rests
+	newsWatch
 	lagging
 
 	mu          sync.Mutex
@@ -53,6 +54,7 @@ func startLoop(g *sessions.Gateway) (l *loop, err error) {
 		wanted: make(chan struct{}, 1), closing: make(chan struct{}), quit: make(chan struct{}),
 	}
 	l.prepareRests()
+	l.prepareNews()
 	l.prepareLag(&g.Settings)
 	l.engine, err = gnet.NewClient(l, gnet.WithNumEventLoop(1), gnet.WithTCPNoDelay(gnet.TCPNoDelay), gnet.WithLogger(errorLog{g.Log}))
 	if err != nil {
@@ -91,12 +93,14 @@ func (l *loop) flush() {
 		k := next
 		next, k.next = k.next, nil // before the flush, after which it can be queued again
 		k.guard(k.flush)
+		l.flushes++
 	}
 }
 
 // sweep goes backwards because a link that closes is replaced by the last one.
 func (l *loop) sweep() {
 	l.now = l.gateway.Clock.Now()
+	l.weighFlushes()
 	for i := len(l.links) - 1; i >= 0; i-- {
 		k := l.links[i]
 		k.guard(k.check)

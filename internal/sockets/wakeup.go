@@ -68,6 +68,8 @@ func (l *loop) runScheduler() {
 		select {
 		case <-l.wanted:
 			l.schedule(taskFlush)
+		case <-l.newsTimer.C:
+			l.releaseNews()
 		case <-l.arrivalTimer.C:
 			l.schedule(taskLag)
 		case <-ticker.C:
