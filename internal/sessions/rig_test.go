@@ -77,6 +77,8 @@ type caller struct {
 	conn     *sessions.Conn
 	session  *sessions.Session
 	wakes    int
+	busy     bool
+	watched  bool // for news
 	finished bool
 	heard    []wire.Opcode
 	refusals []string

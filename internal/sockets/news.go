@@ -10,7 +10,7 @@ import (
 
 const (
 	// busyFlushes is how many flushes a second make a loop hold news.
-	busyFlushes = 3000
+	busyFlushes = 4000
 	// newsCheck is how often a loop looks for news that no snapshot or answer has taken along.
 	newsCheck = 20 * time.Millisecond
 )

@@ -13,8 +13,11 @@ import (
 // rounds of its sockets, and a tick first has it catch up.
 const (
 	restWindow = 100 * time.Millisecond
-	// A loop rests while it reads this many moves in a window, and this many for each other message.
-	leastMoves, movesPerOther = 50, 4
+	// busyRate is how many reads a second make a loop rest. With fewer, a rest would delay requests and save next to nothing.
+	// Rests join a client's messages into one read, so the loop goes on with them down to three quarters of that.
+	busyRate = 4000
+	// A loop rests only while it reads this many moves for each other message.
+	movesPerOther = 4
 	// A rest lets about this many moves gather at most, so that catching up is quick.
 	mostGathered = 1000
 	// shortRest follows a request, since its answer often brings the next.
@@ -31,6 +34,7 @@ type rests struct {
 	readUpTo             atomic.Int64
 	flushWanted, endRest chan struct{}
 	enrolling            atomic.Int32 // new connections that wait for the loop
+	restRate             atomic.Int32 // busyRate, unless a test lowers it
 
 	catchingUp   sync.Mutex // held by the one tick that waits
 	caughtUp     chan struct{}
@@ -47,6 +51,7 @@ type rests struct {
 }
 
 func (r *rests) prepareRests() {
+	r.restRate.Store(busyRate)
 	r.readUpTo.Store(int64(owner.Never))
 	r.flushWanted, r.endRest, r.caughtUp = make(chan struct{}, 1), make(chan struct{}, 1), make(chan struct{}, 1)
 	r.catchUpTimer, r.restTimer = time.NewTimer(time.Hour), time.NewTimer(time.Hour)
@@ -102,8 +107,12 @@ func (l *loop) countRead(now owner.Time, forTick bool) {
 func (l *loop) choosePause(now owner.Time) {
 	if now >= l.windowEnd {
 		span := now.Sub(l.windowEnd) + restWindow
+		leastReads := float64(l.restRate.Load()) * span.Seconds()
+		if l.pause > 0 {
+			leastReads *= 0.75
+		}
 		l.pause = 0
-		if l.moves >= max(leastMoves*int(span/restWindow), movesPerOther*l.others) {
+		if float64(l.moves+l.others) >= leastReads && l.moves >= movesPerOther*l.others {
 			l.pause = min(l.gateway.Limits().ReadPause.Duration, span/time.Duration(l.moves)*mostGathered)
 		}
 		l.windowEnd, l.moves, l.others = now.Add(restWindow), 0, 0

@@ -22,6 +22,7 @@ func (c *moveCounter) Deliver(*sessions.Session, *messages.Row, *sessions.Input)
 
 func TestARestingLoopWritesAndCatchesUpBeforeATick(t *testing.T) {
 	r := newRig(t, func(g *settings.Gateway) { g.Loops, g.ReadPause.Duration = 1, time.Minute })
+	r.loops[0].restRate.Store(500)
 	var read moveCounter
 	var session *sessions.Session
 	walkers := make([]*raw, 100)
@@ -84,5 +85,20 @@ func TestNewConnectionsAndClosingDoNotWaitForARest(t *testing.T) {
 	r.eventually("all are open", func() bool { return l.open.Load() == int64(len(clients)) })
 	for _, c := range clients {
 		must(t, c.conn.Close())
+	}
+}
+
+func TestALoopRestsOnlyWhileThatPays(t *testing.T) {
+	l := &loop{gateway: newRig(t, func(*settings.Gateway) {}).gateway}
+	l.prepareRests()
+	for i, window := range []struct {
+		moves, others int
+		rests         bool
+	}{{280, 6, false}, {390, 0, false}, {400, 10, true}, {310, 0, true}, {280, 6, false}, {310, 0, false}, {1000, 300, false}, {1000, 0, true}, {0, 0, false}} {
+		l.moves, l.others = window.moves, window.others
+		l.choosePause(l.windowEnd)
+		if rests := l.pause > 0; rests != window.rests {
+			t.Errorf("after window %d, %+v, the pause is %v", i, window, l.pause)
+		}
 	}
 }
