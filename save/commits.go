@@ -11,7 +11,10 @@ import (
 )
 
 func (q *Queue) sendCommits(now owner.Time) {
-	if now >= q.lanes.commits.ReadyAt() {
+	q.mu.Lock()
+	readyAt := q.commitsReadyAt()
+	q.mu.Unlock()
+	if now >= readyAt {
 		q.sendBatch(func() {})
 	}
 }
@@ -31,6 +34,9 @@ func (q *Queue) sendBatch(settled func()) {
 	commits := make([]Commit, len(batch))
 	for i, w := range batch {
 		commits[i], w.handle.busy = w.commit, true
+	}
+	if q.gathers {
+		q.gathering.sent(q.clock.Now(), len(batch), batch[len(batch)-1].since)
 	}
 	var results []storage.Result
 	q.begin(&q.lanes.commits, func() (err error) {

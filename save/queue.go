@@ -25,6 +25,7 @@ type Queue struct {
 	wake          func()
 	background    func(func())
 	log           *slog.Logger
+	gathers       bool
 	resting       []Key
 	callersLease  time.Duration
 	ctx           context.Context
@@ -52,6 +53,7 @@ type Queue struct {
 	lines       map[Key][]*claim // the first in each line is the one at work
 	handles     map[Key]*Handle  // from the claim's commit to the release's
 	lanes       lanes
+	gathering   gathering
 	jobs        []*job     // oldest first
 	inDoubt     [][]*write // batches whose calls have failed
 	unleased    bool       // nothing else begins until the lease is back
@@ -72,7 +74,7 @@ type Queue struct {
 func NewQueue(o storage.QueueOptions) *Queue {
 	q := &Queue{
 		store: o.Store, clock: o.Clock, boot: o.Boot, wake: o.Wake, background: o.Background, log: cmp.Or(o.Log, slog.Default()),
-		resting: o.Resting, callersLease: o.Lease, offers: offers{watched: map[Key]offerWatch{}, searchWanted: true},
+		gathers: o.Gather, resting: o.Resting, callersLease: o.Lease, offers: offers{watched: map[Key]offerWatch{}, searchWanted: true},
 		lines: map[Key][]*claim{}, handles: map[Key]*Handle{}, stock: stock{shelves: map[shelfKey]any{}},
 	}
 	q.lanes.lookups.ordered, q.lanes.reads.ordered = true, true

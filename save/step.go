@@ -131,7 +131,9 @@ func (q *Queue) nextWork(now owner.Time) owner.Time {
 			next = min(next, l.ReadyAt())
 		}
 	}
-	consider(&l.commits, q.backlog.depth > 0 && (now < l.commits.ReadyAt() || q.canCommit()))
+	if readyAt := q.commitsReadyAt(); q.backlog.depth > 0 && (now < readyAt || q.canCommit()) {
+		next = min(next, readyAt)
+	}
 	consider(&l.lookups, len(q.loads.lookups) > 0)
 	consider(&l.reads, slices.ContainsFunc(q.loads.reads, func(r reading) bool { return !q.behindSaves(r) }))
 	consider(&l.parcels, slices.ContainsFunc(q.toFetch, func(h *Handle) bool { return !h.busy }))

@@ -33,6 +33,7 @@ type Edge struct {
 	Schedule func(name string, o owner.Owner) *owner.Task
 	// Saving runs the write-behind queue and Linking the cluster: the two owners that block on the store.
 	Saving, Linking *owner.Scheduler
+	GatherCommits   bool // see [storage.QueueOptions]
 	// Background, if set, runs each of the queue's calls to the store, so that they overlap. OverlapPosts does so for the cluster's.
 	Background   func(call func())
 	OverlapPosts bool
@@ -59,7 +60,7 @@ func (n *Node) Attach(edge Edge) error {
 	var saving *owner.Task
 	n.saves = save.NewQueue(storage.QueueOptions{
 		Store: edge.Store, Clock: edge.Clock, Boot: boot, Log: n.log, Wake: func() { saving.Wake() },
-		Background: edge.Background, Lease: cluster.LeaseTTL, Resting: []save.Key{realm.CharacterKey(""), storage.AsidePrefix},
+		Background: edge.Background, Gather: edge.GatherCommits, Lease: cluster.LeaseTTL, Resting: []save.Key{realm.CharacterKey(""), storage.AsidePrefix},
 	})
 	saving = edge.Saving.Add("saves", engine.Of(n.saves))
 	saving.Wake()

@@ -92,6 +92,7 @@ func (n *Node) startOwners(metrics *ops.Metrics) error {
 	}
 	edge := Edge{
 		Linking: l.linking, Sleep: time.Sleep, Clock: clock, Random: rand.Reader, Store: l.store, Maps: maps, Saving: l.saving, Observe: metrics.Observe,
+		GatherCommits: true,
 		Schedule: func(name string, o owner.Owner) *owner.Task {
 			own := start(1)
 			l.watchdog.Schedulers = append(l.watchdog.Schedulers, own)

@@ -22,6 +22,8 @@ type QueueOptions struct {
 	// Background, if set, runs each call to the store off Step's goroutine, so that calls for different records overlap.
 	// Without it Step makes them one after another, which suits a store on the same machine.
 	Background func(call func())
+	// Gather lets a busy queue wait a moment for larger batches. It needs a clock that runs.
+	Gather bool
 }
 
 // QueueStats describes a queue, for metrics.
