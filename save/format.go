@@ -17,9 +17,12 @@ type Format[T any] struct {
 }
 
 // Encode makes the section for a value. A panic in the type's own encoder becomes an error.
-func (f Format[T]) Encode(value T) (section Section, err error) {
+func (f Format[T]) Encode(value T) (section Section, err error) { return f.encode(&value) }
+
+// encode saves a copy of the value, which can be large.
+func (f Format[T]) encode(value *T) (section Section, err error) {
 	defer f.explain(&err)
-	data, err := json.Marshal(&value)
+	data, err := json.Marshal(value)
 	if err != nil {
 		return Section{}, err
 	}

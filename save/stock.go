@@ -110,6 +110,6 @@ type frozen[T comparable] struct {
 	value T
 }
 
-func (f *frozen[T]) encode() (Section, error) { return f.shelf.format.Encode(f.value) }
+func (f *frozen[T]) encode() (Section, error) { return f.shelf.format.encode(&f.value) }
 
 func (f *frozen[T]) recycle() { f.next, f.shelf.spare = f.shelf.spare, f }

@@ -67,3 +67,23 @@ func TestRenamingValueIsTalliedExactly(t *testing.T) {
 		}
 	})
 }
+
+type nest struct {
+	Inner   []nest
+	Plain   []int
+	Ignored save.Held `json:"-"`
+	Last    save.Held
+}
+
+func TestATypeThatHoldsItselfIsRenamedAtEveryDepth(t *testing.T) {
+	table := renames.New()
+	if err := table.Add(save.ItemName, "sword", []string{"blade"}); err != nil {
+		t.Fatal(err)
+	}
+	blade := save.Held{Of: "blade", Count: 1}
+	n := nest{Inner: []nest{{Inner: []nest{{Ignored: blade, Last: blade}}}}}
+	table.Apply(&n)
+	if deepest := n.Inner[0].Inner[0]; deepest.Last.Of != "sword" || deepest.Ignored != blade {
+		t.Errorf("got %+v", deepest)
+	}
+}

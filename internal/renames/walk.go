@@ -8,7 +8,9 @@ import (
 
 // Walk visits the saved parts of what value points to. It lends name to each [save.Renamer], and gives held each [save.Held].
 func Walk(value any, name func(kind, stored string) string, held func(*save.Held)) {
-	walker{name, held}.walk(reflect.ValueOf(value))
+	if value != nil {
+		walker{name, held}.walk(reflect.ValueOf(value), routeOf(reflect.TypeOf(value)))
+	}
 }
 
 type walker struct {
@@ -16,9 +18,12 @@ type walker struct {
 	held func(*save.Held)
 }
 
-func (w walker) walk(v reflect.Value) {
+func (w walker) walk(v reflect.Value, r *route) {
+	if r == nil {
+		return
+	}
 	// An embedded struct of an unexported type is closed to us, but the outer one has its methods.
-	if v.CanAddr() && v.CanInterface() {
+	if r.visited && v.CanAddr() && v.CanInterface() {
 		switch part := v.Addr().Interface().(type) {
 		case *save.Held:
 			w.held(part)
@@ -27,26 +32,29 @@ func (w walker) walk(v reflect.Value) {
 			part.RenameContent(w.name)
 		}
 	}
+	for _, field := range r.fields {
+		w.walk(v.Field(field.index), field.route)
+	}
+	if r.element != nil {
+		w.walkElements(v, r.element)
+	}
+}
+
+func (w walker) walkElements(v reflect.Value, r *route) {
 	switch v.Kind() {
 	case reflect.Pointer:
 		if !v.IsNil() {
-			w.walk(v.Elem())
-		}
-	case reflect.Struct:
-		for i := range v.NumField() {
-			if field := v.Type().Field(i); (field.IsExported() || field.Anonymous) && field.Tag.Get("json") != "-" {
-				w.walk(v.Field(i))
-			}
+			w.walk(v.Elem(), r)
 		}
 	case reflect.Array, reflect.Slice:
 		for i := range v.Len() {
-			w.walk(v.Index(i))
+			w.walk(v.Index(i), r)
 		}
 	case reflect.Map:
 		for _, key := range v.MapKeys() {
 			element := reflect.New(v.Type().Elem()).Elem()
 			element.Set(v.MapIndex(key))
-			w.walk(element)
+			w.walk(element, r)
 			v.SetMapIndex(key, element)
 		}
 	}

@@ -40,24 +40,23 @@ func CheckCommit(c *Commit) error {
 	if c.Erase && c.Expect == "" {
 		k.err = errors.New("it is erased by the commit that creates it")
 	}
-	for _, id := range c.Consume {
-		k.unique("consumed parcel", id)
-	}
+	k.unique("consumed parcel", len(c.Consume), func(i int) string { return c.Consume[i] })
+	k.unique("parcel id", len(c.Send), func(i int) string { return c.Send[i].ID })
 	for i := range c.Send {
 		k.parcel(&c.Send[i])
 	}
 	for _, tally := range c.Tallies {
 		k.name("tallied item", tally.Of)
 	}
-	if len(c.Create) > 0 {
-		k.unique("key", string(c.Key))
-	}
+	k.unique("key", len(c.Create), func(i int) string { return string(c.Create[i].Key) })
 	for _, record := range c.Create {
-		k.unique("key", string(record.Key))
+		if record.Key == c.Key {
+			k.twice("key", string(c.Key))
+		}
 		k.sections(record.Sections)
 	}
+	k.unique("name", len(c.Names), func(i int) string { return c.Names[i].Name })
 	for _, name := range c.Names {
-		k.unique("name", name.Name)
 		k.name("named key", string(name.Key))
 	}
 	for _, name := range c.FreeNames {
@@ -90,10 +89,7 @@ func CheckHold(names []string, node BootID) error {
 }
 
 // checker keeps one of the faults that it is shown.
-type checker struct {
-	err  error
-	seen map[[2]string]bool
-}
+type checker struct{ err error }
 
 func (k *checker) invalid() error {
 	if k.err == nil {
@@ -113,16 +109,19 @@ func (k *checker) name(what, name string) {
 	}
 }
 
-func (k *checker) unique(what, name string) {
-	k.name(what, name)
-	if k.seen == nil {
-		k.seen = map[[2]string]bool{}
+func (k *checker) unique(what string, count int, nameAt func(int) string) {
+	seen := map[string]bool{} // on the stack, while there are few
+	for i := range count {
+		name := nameAt(i)
+		k.name(what, name)
+		if seen[name] {
+			k.twice(what, name)
+		}
+		seen[name] = true
 	}
-	if k.seen[[2]string{what, name}] {
-		k.err = fmt.Errorf("%s %.64q appears twice", what, name)
-	}
-	k.seen[[2]string{what, name}] = true
 }
+
+func (k *checker) twice(what, name string) { k.err = fmt.Errorf("%s %.64q appears twice", what, name) }
 
 func (k *checker) size(name string, data []byte) {
 	if len(data) > MaxSectionBytes {
@@ -138,7 +137,6 @@ func (k *checker) sections(sections []Section) {
 }
 
 func (k *checker) parcel(p *Parcel) {
-	k.unique("parcel id", p.ID)
 	k.name("parcel addressee", string(p.To))
 	if p.Kind != "" {
 		k.name("parcel kind", p.Kind)

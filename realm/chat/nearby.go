@@ -62,6 +62,7 @@ func (n *nearby) hearers(m *ecs.Map, speaker *ecs.Player, channel string) (heare
 		}
 	}
 	if channel == chatapi.Zone {
+		hearers = make([]ecs.Client, 0, len(m.Players()))
 		zone := n.positions.Place.Of(speaker.Stored).Zone
 		for _, p := range m.Players() {
 			if n.positions.Place.Of(p.Stored).Zone == zone {
@@ -76,6 +77,7 @@ func (n *nearby) hearers(m *ecs.Map, speaker *ecs.Player, channel string) (heare
 	}
 	found := n.found.Of(m)
 	*found = n.positions.Players(m).Near((*found)[:0], n.positions.Position.Get(m, speaker.Entity).Point, reach)
+	hearers = make([]ecs.Client, 0, len(*found))
 	for _, near := range *found {
 		// To hear a speaker that is hidden would be to learn that it is near.
 		if !m.Hidden(near.Entity, speaker.Entity) {

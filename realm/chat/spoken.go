@@ -48,10 +48,13 @@ func Carry(mod *realm.Module, channel string, deliver func(Spoken)) {
 // and answers the request. Count the speaker among the members.
 func (s Spoken) Tell(mod *realm.Module, members []realm.Client) {
 	byNode := map[save.BootID][]realm.Client{}
-	for _, member := range members {
+	for i, member := range members {
 		if member == s.From {
 			mod.Tell(member, s.Line)
 		} else if member.Node != "" {
+			if byNode[member.Node] == nil {
+				byNode[member.Node] = make([]realm.Client, 0, len(members)-i)
+			}
 			byNode[member.Node] = append(byNode[member.Node], member)
 		}
 	}

@@ -76,12 +76,32 @@ func refuse(reason string) error { return wire.Refusal("bad_name", reason) }
 
 // Key returns the form by which a name is found. Stores hold it, so it must never change for a name that could be made.
 func Key(name string) string {
+	if isASCII(name) {
+		return strings.ToLower(strings.TrimSpace(name))
+	}
+	return foldUnicode(name)
+}
+
+// isASCII says that a text has nothing to compose, and no case but A to Z.
+func isASCII(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII })
+}
+
+func foldUnicode(name string) string {
 	name = unjoin.Replace(straighten.Replace(strings.TrimSpace(name)))
 	return norm.NFKC.String(cases.Fold().String(norm.NFKD.String(name)))
 }
 
 // LooseKey is [Key] without the difference between i and ı. Spellings that are [Same] share it.
-func LooseKey(name string) string { return undot.Replace(Key(name)) }
+func LooseKey(name string) string { return replace(undot, Key(name)) }
+
+// replace is for a replacer of characters outside ASCII. That would copy even a text that has none.
+func replace(r *strings.Replacer, text string) string {
+	if isASCII(text) {
+		return text
+	}
+	return r.Replace(text)
+}
 
 // Same says whether two spellings are one name, by the usual rules of letter case or by Turkish ones, where İ is to i as I is to ı.
 func Same(a, b string) bool {
@@ -103,7 +123,7 @@ func Pick[T any](typed string, list []T, nameOf func(T) string) int {
 		switch other := Key(name); {
 		case other == key:
 			return i
-		case undot.Replace(other) == loose && Same(typed, name):
+		case replace(undot, other) == loose && Same(typed, name):
 			found = i
 			count++
 		}

@@ -47,7 +47,7 @@ func codePoints(field string) (runes []rune) {
 func skeleton(text string) string {
 	table := prototypes()
 	var mapped strings.Builder
-	for _, r := range norm.NFD.String(unjoin.Replace(text)) {
+	for _, r := range norm.NFD.String(replace(unjoin, text)) {
 		if prototype, found := table[r]; found {
 			mapped.WriteString(prototype)
 		} else {

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"iter"
 	"os"
 	"path/filepath"
 	"sync"
@@ -120,10 +119,7 @@ func prepare(db *bolt.DB) error {
 	err := db.View(checkFormat)
 	switch {
 	case err == nil:
-		return db.View(func(tx *bolt.Tx) error {
-			_, err := begin(tx)
-			return err
-		})
+		return db.View(checkTables)
 	case errors.Is(err, errBlank) && !db.IsReadOnly():
 		return db.Update(func(tx *bolt.Tx) error { return format(tx, codec.Format) })
 	}
@@ -148,15 +144,12 @@ func (s *store) transact(ctx context.Context, writes bool, f func(tables.Tx) err
 		return err
 	}
 	err := s.file.transact(writes, func(tx *bolt.Tx) error {
-		t, err := begin(tx)
-		if err != nil {
-			return err
-		}
+		t := &transaction{tx: tx, opened: make([]openTable, 0, len(tables.All))}
 		if writes && string(t.Get(tables.Meta, "format")) == codec.FormerFormat {
 			t.Put(tables.Meta, "format", []byte(codec.Format))
 		}
-		err = f(t)
-		return cmp.Or(err, t.err)
+		err := f(t)
+		return cmp.Or(t.err, err)
 	})
 	if errors.Is(err, save.ErrDamaged) {
 		return fmt.Errorf("%s: %w", s.db.Path(), err)
@@ -181,41 +174,3 @@ func (s *store) Lease(ctx context.Context, node save.BootID, ttl time.Duration) 
 }
 
 func (s *store) Close() error { return s.db.Close() }
-
-type transaction struct {
-	buckets map[tables.Table]*bolt.Bucket
-	err     error
-}
-
-func begin(tx *bolt.Tx) (*transaction, error) {
-	t := &transaction{buckets: map[tables.Table]*bolt.Bucket{}}
-	for _, table := range tables.All {
-		t.buckets[table] = tx.Bucket([]byte(table))
-		if t.buckets[table] == nil {
-			return nil, fmt.Errorf("%w: it has no %s", save.ErrDamaged, table)
-		}
-	}
-	return t, nil
-}
-
-func (t *transaction) Get(table tables.Table, key string) []byte {
-	return t.buckets[table].Get([]byte(key))
-}
-
-func (t *transaction) Put(table tables.Table, key string, value []byte) {
-	if value == nil {
-		t.err = cmp.Or(t.err, t.buckets[table].Delete([]byte(key)))
-	} else {
-		t.err = cmp.Or(t.err, t.buckets[table].Put([]byte(key), value))
-	}
-}
-
-func (t *transaction) From(table tables.Table, first string) iter.Seq2[string, []byte] {
-	return func(yield func(string, []byte) bool) {
-		cursor := t.buckets[table].Cursor()
-		key, value := cursor.Seek([]byte(first))
-		for key != nil && yield(string(key), value) {
-			key, value = cursor.Next()
-		}
-	}
-}
