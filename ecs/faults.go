@@ -38,8 +38,10 @@ func (m *Map) label(at site) {
 	if m.watch != nil {
 		m.chargeRule()
 	}
-	m.site = at
-	pprof.SetGoroutineLabels(m.tools.labels[at])
+	if at != m.site {
+		m.site = at
+		pprof.SetGoroutineLabels(m.tools.labels[at])
+	}
 }
 
 func (m *Map) recover(fault *owner.Panic, culprit *Player) {

@@ -8,6 +8,7 @@ import (
 	"github.com/tickhold/tickhold/gateway/wire"
 	"github.com/tickhold/tickhold/internal/messages"
 	"github.com/tickhold/tickhold/internal/owner"
+	"github.com/tickhold/tickhold/internal/prefetch"
 	"github.com/tickhold/tickhold/internal/sessions"
 )
 
@@ -16,6 +17,9 @@ const (
 	maxHighWaiting   = 512
 	maxNormalWaiting = 128
 )
+
+// expectedAtOnce is how many messages have their memory loaded together.
+const expectedAtOnce = 32
 
 // envelope is a client's message, or else work from another owner.
 type envelope struct {
@@ -126,15 +130,20 @@ func (m *Map) takeInbox() {
 	m.report.Drained += len(batch)
 	m.unreplicated = m.unreplicated || len(batch) > 0
 	for i := 0; i < len(batch) && m.state != failed; i++ {
+		if i%expectedAtOnce == 0 {
+			m.expect(batch[i:])
+		}
 		e := &batch[i]
 		p := m.PlayerOf(e.from)
 		switch {
 		case e.work != nil:
+			m.label(0)
 			e.work()
 		case p == nil:
 			e.turnAway()
 		case e.handler.row.High:
 			p.highWaiting.Add(-1)
+			m.label(e.handler.site) // which lasts for a run of like messages
 			m.handle(p, e)
 		default:
 			p.normal.Push(*e)
@@ -142,6 +151,16 @@ func (m *Map) takeInbox() {
 				m.turns.Push(p.Entity)
 			}
 			m.normalWaiting++
+		}
+	}
+	m.label(0)
+}
+
+// expect asks for the memory of the next messages' senders all at once, so that the waits overlap.
+func (m *Map) expect(batch []envelope) {
+	for i := range min(len(batch), expectedAtOnce) {
+		if p := m.slots[batch[i].from.ID()].player; p != nil {
+			prefetch.Head(p)
 		}
 	}
 }

@@ -14,22 +14,23 @@ import (
 
 // Player is a character on a map, with its session.
 type Player struct {
-	// The gateway reads these and Entity for each message, so they share a cache line.
+	// Each message needs the fields from here to cause, so they share a cache line.
 	on                         *Map
 	highWaiting, normalWaiting atomic.Int32
 
-	Entity    Entity
+	Entity Entity
+	// Ready says that the client has loaded the world and holds control.
+	Ready bool
+	cause maphost.Cause
+
 	Character string // its id
 	// Session changes if the character lingers or is taken over; see [Rules.Hold].
 	Session *gateway.Session
 	// Stored holds the character's sections; see [Section.Of].
 	Stored *Stored
-	// Ready says that the client has loaded the world and holds control.
-	Ready bool
 
 	record  holder.Holder
 	index   int
-	cause   maphost.Cause
 	inPlace bool // it leaves only because its map is being replaced
 	linger  linger
 	dirty   bool

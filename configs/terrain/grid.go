@@ -14,6 +14,7 @@ type Grid struct {
 	rows          plane
 	columns       plane // rows transposed, so that vertical scans read whole words too
 	regions       regions
+	clearings     clearings
 }
 
 var _ Terrain = (*Grid)(nil)
@@ -35,6 +36,7 @@ func NewGrid(minX, minY, width, height int, blocked func(x, y int) bool) *Grid {
 		}
 	}
 	g.regions = findRegions(&g.rows, width, height)
+	g.clearings = findClearings(&g.rows, width, height)
 	return g
 }
 

@@ -85,6 +85,24 @@ func TestWalkableAgreesWithSampling(t *testing.T) {
 	})
 }
 
+// Steps in the open take a shorter way, so each wall here stands alone, at every distance from the squares that it goes by.
+func TestStepsAroundALoneWallAgreeWithSampling(t *testing.T) {
+	seeded.Check(t, 100, func(t *rapid.T) {
+		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
+		left, top, width, height := random.IntN(40)-20, random.IntN(40)-20, 20+random.IntN(120), 20+random.IntN(20)
+		wallX, wallY := left+random.IntN(width), top+random.IntN(height)
+		g := terrain.NewGrid(left, top, width, height, func(x, y int) bool { return x == wallX && y == wallY })
+		quarters := func(reach int) float32 { return float32(random.IntN(8*reach+1)-4*reach) / 4 }
+		for range 500 {
+			a := pt(float32(wallX)+quarters(6), float32(wallY)+quarters(6))
+			b := pt(a.X+quarters(6), a.Y+quarters(6))
+			if want := walkableBySteps(g, a, b); g.Walkable(a, b) != want {
+				t.Fatalf("%v to %v, with a wall at %d, %d: want %v", a, b, wallX, wallY, want)
+			}
+		}
+	})
+}
+
 func TestNothingSlipsBetweenDiagonalWalls(t *testing.T) {
 	g := drawn(".#", "#.")
 	for _, to := range []terrain.Point{pt(1.5, 1.5), pt(1, 1), pt(1.5, 1.5000001)} {

@@ -5,6 +5,9 @@ import "github.com/tickhold/tickhold/internal/gridwalk"
 // Walkable says whether every cell that the line crosses is free. A line that
 // goes exactly through a corner needs all four cells there.
 func (g *Grid) Walkable(from, to Point) bool {
+	if g.inTheOpen(from, to) {
+		return true
+	}
 	at, fromFree := g.freeCell(from)
 	end, toFree := g.freeCell(to)
 	if !fromFree || !toFree {

@@ -26,6 +26,18 @@ func (p *plane) blocked(x, y int) bool {
 	return p.words[(y+1)*p.stride+(x+1)>>6]>>((x+1)&63)&1 != 0
 }
 
+// squareFree says whether all the cells are free in a square of under 64 a side, which lies within the plane.
+func (p *plane) squareFree(left, top, side int) bool {
+	first, shift := (left+1)>>6, (left+1)&63
+	for y := top; y < top+side; y++ {
+		line := p.words[(y+1)*p.stride+first:]
+		if (line[0]>>shift|line[1]<<(64-shift))&(1<<side-1) != 0 {
+			return false
+		}
+	}
+	return true
+}
+
 // diagonalOpen says whether a diagonal step from c lands on a free cell and cuts no corner.
 func (p *plane) diagonalOpen(c cell, dx, dy int) bool {
 	return !p.blocked(c.x+dx, c.y) && !p.blocked(c.x, c.y+dy) && !p.blocked(c.x+dx, c.y+dy)

@@ -20,6 +20,9 @@ type Link interface {
 type Conn struct {
 	gateway *Gateway
 	link    Link
+	mu      sync.Mutex
+	out     outbox
+
 	address *address
 	session atomic.Pointer[Session] // changes when the connection resumes an older session
 
@@ -34,9 +37,6 @@ type Conn struct {
 	forTick               bool // the last message was one for a map, or a RoundTripEcho: none that the client waits on
 	takesRegions          bool // as its Hello said; under its session's lock
 	takesShapes           bool // likewise
-
-	mu  sync.Mutex
-	out outbox
 
 	peer Peer
 }

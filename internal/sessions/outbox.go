@@ -23,15 +23,16 @@ const (
 type outbox struct {
 	bytes       []byte
 	messages    []unencoded
-	first       [1]unencoded // holds messages until there is a second, so that a tick need not allocate
-	sharedBytes int          // bytes of the frames among the messages
+	sharedBytes int // bytes of the frames among the messages
 	backlog     int
 	usesSpare   bool // bytes is a spare
 	woken       bool
 	closing     bool
 	overrun     bool // for good: nothing may follow the gap but the reason for closing
-	held        []heldFrame
 	news        heldNews
+	// A snapshot touches only what is above.
+	held  []heldFrame
+	first [1]unencoded // holds messages until there is a second, so that a tick need not allocate
 }
 
 type unencoded struct {

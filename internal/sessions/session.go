@@ -15,8 +15,10 @@ type Session struct {
 	gateway   *Gateway
 	roundTrip roundTrip
 
-	mu        sync.Mutex
-	conn      *Conn // nil while the client is away
+	mu   sync.Mutex
+	conn *Conn // nil while the client is away
+	// resumed is set from a resume until the map has caught up with it.
+	resumed   bool
 	state     wire.States
 	ended     bool
 	loss      Loss
@@ -25,8 +27,6 @@ type Session struct {
 	buckets   []routeBucket
 	usual     [2]routeBucket // the first room for them
 	world     Inlet
-	// resumed is set from a resume until the map has caught up with it.
-	resumed bool
 	// A client learns of a new state late, so what the old one allowed is refused, not punished, for a while.
 	lapsed      wire.States
 	lapsedUntil owner.Time

@@ -76,11 +76,16 @@ func (p *Parts) AppendTo(dst []byte) []byte {
 
 // AppendEnter appends the record that creates an entity in a view.
 func AppendEnter(dst []byte, id uint32, pose *Pose, parts *Parts) []byte {
+	return parts.AppendTo(AppendPose(dst, id, pose))
+}
+
+// AppendPose appends the start of such a record, which a list of parts must follow.
+func AppendPose(dst []byte, id uint32, pose *Pose) []byte {
 	dst = binary.AppendUvarint(dst, uint64(id))
 	for _, value := range [...]int32{pose.X, pose.Y, pose.Z, pose.StepX, pose.StepY} {
 		dst = binary.AppendVarint(dst, int64(value))
 	}
-	return parts.AppendTo(append(dst, pose.Facing))
+	return append(dst, pose.Facing)
 }
 
 // AppendUpdate moves the pose and appends the record that does the same in a

@@ -14,48 +14,53 @@ const (
 	fewEntities  = 32 // are quicker to search than to sort
 )
 
-// Neighbour is an entity that was found near a point.
-type Neighbour struct {
-	Entity ecs.Entity
+// Entry is an entity, or what stands for one, and its place.
+type Entry[E any] struct {
+	Entity E
 	terrain.Point
 }
 
-// Index finds entities by place. It is a grid that is rebuilt by sorting, so a
-// row of cells is one run of memory. The grid wraps around, so its size follows
-// the number of entities and not the size of the world.
-type Index struct {
+// Neighbour is an entity that was found near a point.
+type Neighbour = Entry[ecs.Entity]
+
+// Index is the grid of a map's entities.
+type Index = Grid[ecs.Entity]
+
+// Grid finds entities by place. It is rebuilt by sorting, so a row of cells is one run of memory.
+// It wraps around, so its size follows the number of entities and not the size of the world.
+type Grid[E any] struct {
 	tick          uint64 // 1 + the tick that it was built in
 	origin        terrain.Point
 	perUnit       float32
 	columns, rows int      // powers of two
 	starts        []uint32 // of each cell in sorted
-	added, sorted []Neighbour
+	added, sorted []Entry[E]
 	cells         []uint32 // of added
 }
 
 // IsCurrent says whether the index was built in this tick.
-func (x *Index) IsCurrent(m *ecs.Map) bool { return x.tick == m.Ticks()+1 }
+func (x *Grid[E]) IsCurrent(m *ecs.Map) bool { return x.tick == m.Ticks()+1 }
 
 // Reset starts a new set of entities.
-func (x *Index) Reset() { x.added = x.added[:0] }
+func (x *Grid[E]) Reset() { x.added = x.added[:0] }
 
 // Reserve makes room for count entities, so that a set which varies below that size never allocates.
-func (x *Index) Reserve(count int) {
+func (x *Grid[E]) Reserve(count int) {
 	x.added = slices.Grow(x.added, max(count-len(x.added), 0))
 	x.sorted, x.cells = slices.Grow(x.sorted[:0], count), slices.Grow(x.cells[:0], count)
 }
 
 // Len returns how many entities have been added.
-func (x *Index) Len() int { return len(x.added) }
+func (x *Grid[E]) Len() int { return len(x.added) }
 
 // Add adds an entity, which can be found after the next Build.
-func (x *Index) Add(e ecs.Entity, at terrain.Point) { x.added = append(x.added, Neighbour{e, at}) }
+func (x *Grid[E]) Add(e E, at terrain.Point) { x.added = append(x.added, Entry[E]{e, at}) }
 
 // Build sorts what has been added.
-func (x *Index) Build(m *ecs.Map) { x.BuildFrom(m, x.added) }
+func (x *Grid[E]) Build(m *ecs.Map) { x.BuildFrom(m, x.added) }
 
 // BuildFrom is Build for a caller that has its own list, which saves a copy.
-func (x *Index) BuildFrom(m *ecs.Map, list []Neighbour) {
+func (x *Grid[E]) BuildFrom(m *ecs.Map, list []Entry[E]) {
 	count := len(list)
 	x.cells = slices.Grow(x.cells[:0], cap(list))[:count]
 	x.sorted = slices.Grow(x.sorted[:0], cap(list))[:count]
@@ -86,14 +91,21 @@ func (x *Index) BuildFrom(m *ecs.Map, list []Neighbour) {
 	}
 }
 
-func (x *Index) cell(atX, atY float32) (column, row int) {
+func (x *Grid[E]) cell(atX, atY float32) (column, row int) {
 	return int((atX - x.origin.X) * x.perUnit), int((atY - x.origin.Y) * x.perUnit)
 }
 
 // Near appends the entities within radius of a point.
-func (x *Index) Near(found []Neighbour, at terrain.Point, radius float32) []Neighbour {
+func (x *Grid[E]) Near(found []Entry[E], at terrain.Point, radius float32) []Entry[E] {
+	x.Runs(at, radius, func(run []Entry[E]) { found = within(found, run, at, radius) })
+	return found
+}
+
+// Runs visits parts of the grid that hold all the entities within radius of a point, and some beyond it.
+func (x *Grid[E]) Runs(at terrain.Point, radius float32, visit func([]Entry[E])) {
 	if len(x.sorted) <= fewEntities {
-		return within(found, x.sorted, at, radius)
+		visit(x.sorted)
+		return
 	}
 	left, top := x.cell(at.X-radius, at.Y-radius)
 	right, bottom := x.cell(at.X+radius, at.Y+radius)
@@ -102,15 +114,14 @@ func (x *Index) Near(found []Neighbour, at terrain.Point, radius float32) []Neig
 	wrapped := max(0, left+width-x.columns)
 	for row := top; row <= min(bottom, top+x.rows-1); row++ {
 		starts := x.starts[row&(x.rows-1)*x.columns:]
-		found = within(found, x.sorted[starts[left]:starts[left+width-wrapped]], at, radius)
+		visit(x.sorted[starts[left]:starts[left+width-wrapped]])
 		if wrapped > 0 {
-			found = within(found, x.sorted[starts[0]:starts[wrapped]], at, radius)
+			visit(x.sorted[starts[0]:starts[wrapped]])
 		}
 	}
-	return found
 }
 
-func within(found, candidates []Neighbour, at terrain.Point, radius float32) []Neighbour {
+func within[E any](found, candidates []Entry[E], at terrain.Point, radius float32) []Entry[E] {
 	count := len(found)
 	found = slices.Grow(found, len(candidates))[:count+len(candidates)]
 	for _, candidate := range candidates {

@@ -1,7 +1,6 @@
 package replication
 
 import (
-	"github.com/tickhold/tickhold/configs/terrain"
 	"github.com/tickhold/tickhold/ecs"
 	"github.com/tickhold/tickhold/gateway/wire"
 	"github.com/tickhold/tickhold/internal/engine"
@@ -10,28 +9,28 @@ import (
 	"github.com/tickhold/tickhold/systems/positions"
 )
 
-// slot is what each round needs of every entity, watched or not. It is kept small, for the cache's sake.
+// slot is what each round needs of every entity, watched or not.
 type slot struct {
 	entity   ecs.Entity
-	at       terrain.Point
-	scanned  uint32 // the last round in which the entity had a position
-	mark     uint32 // scratch for choosing one view
+	serial   uint64 // orders the entity's coming against a viewer's last snapshot
 	watchers int32
-	renewed  bool // the index has a new entity, which no round has met
-	guarded  bool // a filter may hide it
-	recheck  bool // it has jumped or is guarded, so its viewers must look again
+	scanned  uint32 // the last round in which the entity had a position
+	from, to uint32 // its update in updates, if its brief is irregular
+	renewed  bool   // the index has a new entity, which no round has met
+	guarded  bool   // a filter may hide it
+	recheck  bool   // it has jumped or is guarded, so its viewers must look again
 }
 
 // baseline is what all of an entity's viewers know of it. It is kept up only while there are any.
+// It fills one cache line.
 type baseline struct {
-	pose               snapshots.Pose
 	has                uint64          // components, by column
 	touched            maphost.Touched // since the round before
-	from, to           uint32          // its update in updates, if its brief is irregular
-	firstSignal        int32           // 1 + an index in the map's signals
-	enterTurn          uint32          // the turn whose enters[enterFrom:enterTo] is its record
+	pose               snapshots.Pose
+	firstSignal        int32  // 1 + an index in the map's signals
+	enterTurn          uint32 // the turn whose enters[enterFrom:enterTo] is its record
 	enterFrom, enterTo uint32
-	serial             uint64 // orders the entity's coming against a viewer's last snapshot
+	netID              uint32
 }
 
 func (r *replicator) row(id uint32) []sentHash { return r.sent[int(id)*len(r.public):] }
@@ -40,23 +39,24 @@ func (r *replicator) row(id uint32) []sentHash { return r.sent[int(id)*len(r.pub
 func (r *replicator) scan() {
 	r.rounds++
 	clear(r.briefs)
+	clear(r.codes)
 	r.index.Reset()
 	r.positions.Position.Each(r.m, r.scanOne)
-	r.indexed = false
+	r.indexed, r.upToDate = false, true
 	r.reclaimSlots()
 }
 
 func (r *replicator) scanOne(e ecs.Entity, position *positions.Position) {
 	id := r.slotOf(e)
-	r.index.Add(e, position.Point)
 	if id == nobody || r.slots[id].entity != e {
 		id = r.track(e, position.Point)
 	}
-	s := &r.slots[id]
-	dx, dy := position.X-s.at.X, position.Y-s.at.Y
+	r.index.Add(id, position.Point)
+	s, at := &r.slots[id], &r.places[id]
+	dx, dy := position.X-at.X, position.Y-at.Y
 	jumped, guarded, renewed := dx*dx+dy*dy > jump*jump || s.scanned+1 < r.rounds, s.guarded, s.renewed
 	touched := engine.Of(r.m).TakeTouched(e)
-	if touched != 0 {
+	if touched != 0 || renewed {
 		guarded = engine.Of(r.m).MayBeHidden(e)
 	}
 	if jumped || s.guarded && !guarded {
@@ -65,7 +65,7 @@ func (r *replicator) scanOne(e ecs.Entity, position *positions.Position) {
 	if dx != 0 || dy != 0 || renewed || guarded || s.guarded {
 		r.unsettled = r.refreshEvery
 	}
-	s.at, s.scanned, s.guarded, s.recheck, s.renewed = position.Point, r.rounds, guarded, jumped || guarded, false
+	*at, s.scanned, s.guarded, s.recheck, s.renewed = position.Point, r.rounds, guarded, jumped || guarded, false
 	if s.watchers == 0 {
 		return
 	}
@@ -75,6 +75,9 @@ func (r *replicator) scanOne(e ecs.Entity, position *positions.Position) {
 	if touched != 0 {
 		r.public.compare(r, e, touched, r.row(id), &b.has, &r.parts)
 	}
+	if r.parts.Len() > 0 {
+		r.packedParts[id].size = 0
+	}
 	if b.firstSignal != 0 {
 		r.addSignals(id, false, &r.parts)
 	}
@@ -82,30 +85,8 @@ func (r *replicator) scanOne(e ecs.Entity, position *positions.Position) {
 	r.updates = b.pose.AppendUpdate(r.updates,
 		wire.Quantize(position.X), wire.Quantize(position.Y), wire.Quantize(position.Z), position.Facing, &r.parts)
 	if record := r.updates[from:]; len(record) <= briefBytes && !s.recheck && !renewed {
-		r.briefs[id], r.updates = briefOf(record), r.updates[:from]
+		r.briefs[id], r.codes[id], r.updates = briefOf(record), codeOf(record), r.updates[:from]
 	} else {
-		b.from, b.to = uint32(from), uint32(len(r.updates))
+		s.from, s.to = uint32(from), uint32(len(r.updates))
 	}
-}
-
-// enterRecord returns the record that creates an entity at its baseline, and counts the new watcher.
-func (r *replicator) enterRecord(id uint32, e ecs.Entity, position *positions.Position) []byte {
-	s, b := &r.slots[id], &r.baselines[id]
-	s.watchers++
-	if b.enterTurn != r.turn {
-		r.parts.Reset()
-		if s.watchers == 1 {
-			b.has = 0
-			b.pose = snapshots.Pose{
-				X: wire.Quantize(position.X), Y: wire.Quantize(position.Y), Z: wire.Quantize(position.Z), Facing: position.Facing,
-			}
-			r.public.compare(r, e, maphost.AllTouched, r.row(id), &b.has, &r.parts)
-		} else {
-			r.public.repeat(r, e, r.row(id), &b.has, &r.parts)
-		}
-		b.enterTurn, b.enterFrom = r.turn, uint32(len(r.enters))
-		r.enters = snapshots.AppendEnter(r.enters, ecs.NetID(e), &b.pose, &r.parts)
-		b.enterTo = uint32(len(r.enters))
-	}
-	return r.enters[b.enterFrom:b.enterTo]
 }

@@ -25,7 +25,9 @@ const (
 	// jump is the distance, in units per round, from which a move counts as a teleport.
 	jump = 4
 	// A view starts with room for roomyView entities, or for viewGrowth times those first seen, and grows when it must.
-	roomyView, viewGrowth = 287, 4
+	roomyView, viewGrowth = 159, 4
+	// footprintRounds is how long a viewer keeps its session's footprint.
+	footprintRounds = 16
 	// maxEnterBytes bounds one snapshot's new entities; the rest enter at the next round.
 	maxEnterBytes = 48 << 10
 )
@@ -37,26 +39,31 @@ type replicator struct {
 	public, private columns
 
 	slotByIndex, freeSlots []uint32
-	// By slot.
-	slots     []slot
-	briefs    []brief
-	baselines []baseline
-	sent      []sentHash // a row of the public columns for each
+	// By slot. What views read at random is in small arrays of its own, for the cache's sake.
+	slots       []slot
+	places      []terrain.Point
+	marks       []uint8 // scratch for choosing one view
+	codes       []code
+	briefs      []brief
+	baselines   []baseline
+	packedParts []packedParts
+	sent        []sentHash // a row of the public columns for each
 
-	viewers  []*viewer
-	viewerOf map[ecs.Entity]*viewer
+	viewers  []viewer
+	viewerOf map[ecs.Entity]int
 	serial   uint64
-	index    spatial.Index
-	indexed  bool // the index is built, which waits until a view needs it
-	players  spatial.Index
+	index    spatial.Grid[uint32] // of slots
+	indexed  bool                 // the index is built, which waits until a view needs it
+	players  spatial.Grid[uint32] // of viewers
 
 	refreshEvery int // rounds
 	rounds       uint32
 	unsettled    int  // rounds until every view has been chosen since the last change
 	interrupted  bool // a round has begun and not ended
+	upToDate     bool // this turn has scanned, so what is kept of entities is true of them
 	stirred      []terrain.Point
-	newcomers    []*viewer
-	mark         uint32
+	newcomers    []ecs.Entity
+	mark         uint8
 
 	nextSignal []int32
 	signalled  []uint32
@@ -85,7 +92,7 @@ func Install(r *ecs.Rules) {
 	})
 	state := ecs.NewState(r, func(m *ecs.Map) *replicator {
 		return &replicator{
-			m: m, positions: seam, public: public, private: private, scratches: shared, viewerOf: map[ecs.Entity]*viewer{},
+			m: m, positions: seam, public: public, private: private, scratches: shared, viewerOf: map[ecs.Entity]int{},
 			refreshEvery: max(refreshRounds, int(refreshTime/m.World.ReplicationInterval.Duration)),
 		}
 	})
@@ -104,8 +111,8 @@ func (r *replicator) replicate(signals []maphost.SignalRecord) {
 	if r.interrupted {
 		// A panic left the baselines ahead of some clients.
 		r.unchainSignals()
-		for _, v := range r.viewers {
-			r.forget(v)
+		for i := range r.viewers {
+			r.forget(&r.viewers[i])
 		}
 	}
 	r.interrupted = true
@@ -113,9 +120,7 @@ func (r *replicator) replicate(signals []maphost.SignalRecord) {
 	r.chainSignals(signals)
 	r.scan()
 	r.stir()
-	for i, v := range r.viewers {
-		r.send(v, (uint32(i)+r.rounds)%uint32(r.refreshEvery) == 0)
-	}
+	r.sendAll()
 	r.unchainSignals()
 	r.giveBack()
 	r.interrupted = false
@@ -132,13 +137,12 @@ func (r *replicator) greet() {
 		r.replicate(nil) // the signals wait for the round that clears them
 	}
 	r.borrow()
-	for _, v := range r.newcomers {
-		if v.fresh && r.m.Alive(v.entity) {
+	for _, e := range r.newcomers {
+		if v := &r.viewers[r.viewerOf[e]]; v.fresh && r.m.Alive(e) {
 			r.send(v, true)
 		}
 	}
 	r.giveBack()
-	clear(r.newcomers)
 	r.newcomers = r.newcomers[:0]
 }
 
@@ -149,16 +153,17 @@ func (r *replicator) stir() {
 	}
 	r.players.Reset()
 	everyone := len(r.stirred) > len(r.viewers)/2
-	for _, v := range r.viewers {
+	for i := range r.viewers {
+		v := &r.viewers[i]
 		v.stale = v.stale || everyone
-		r.players.Add(v.entity, r.slots[v.slot].at)
+		r.players.Add(uint32(i), r.places[v.slot])
 	}
 	if !everyone {
 		r.players.Build(r.m)
 		for _, at := range r.stirred {
 			r.near = r.players.Near(r.near[:0], at, r.m.World.ViewRadius)
 			for _, neighbour := range r.near {
-				r.viewerOf[neighbour.Entity].stale = true
+				r.viewers[neighbour.Entity].stale = true
 			}
 		}
 	}

@@ -3,6 +3,7 @@ package replication_test
 import (
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"testing"
 	"time"
@@ -23,6 +24,7 @@ type (
 		Level  int32
 		Secret int32 `wire:"-"`
 	}
+	Saga    struct{ Verses [8]uint64 }
 	Cloak   struct{ On bool }
 	Diary   struct{ Page int32 }
 	Shout   struct{ N int32 }
@@ -33,6 +35,7 @@ type world struct {
 	*testkit.Realm
 	seam    *positions.Positions
 	mood    *ecs.Component[Mood]
+	saga    *ecs.Component[Saga]
 	diary   *ecs.Component[Diary]
 	cloak   *ecs.Component[Cloak]
 	shout   ecs.Signal[Shout]
@@ -45,6 +48,7 @@ func newWorld(t testkit.T, config string) *world {
 	w.Realm = testkit.New(t, testkit.Options{Config: config, Edit: testkit.Flat(200), Features: testkit.Spine().With(tickhold.Feature{Name: "test", Map: func(r *ecs.Rules) {
 		w.seam = positions.Install(r)
 		w.mood, w.diary = ecs.NewComponent[Mood](r).Replicate(ecs.Everyone), ecs.NewComponent[Diary](r).Replicate(ecs.OwnerOnly)
+		w.saga = ecs.NewComponent[Saga](r).Replicate(ecs.Everyone)
 		w.cloak = ecs.NewComponent[Cloak](r).Hides(func(*ecs.Map, ecs.Entity, ecs.Entity, *Cloak) bool { return true })
 		w.shout, w.whisper = ecs.NewSignal[Shout](r, ecs.Everyone), ecs.NewSignal[Whisper](r, ecs.OwnerOnly)
 	}})})
@@ -126,6 +130,29 @@ func TestAFullViewHoldsTheNearest(t *testing.T) {
 		slices.Sort(got)
 		if !slices.Equal(got, []float32{0, 1, 2, 3, 4}) {
 			t.Fatalf("it sees %v past %v", got, from)
+		}
+	}
+}
+
+func TestEachWhoComesNearGetsAWatchedEntityAsItIsNow(t *testing.T) {
+	w := newWorld(t, "")
+	watcher, visitor := w.Join("Ada"), w.Join("Bea")
+	goTo := func(x float32) {
+		visitor.OnMap(func(m *ecs.Map, p *ecs.Player) { w.seam.Teleport(m, p.Entity, terrain.Point{X: x, Y: 100}) })
+		w.Advance(2 * round)
+	}
+	var e ecs.Entity
+	watcher.OnMap(func(m *ecs.Map, _ *ecs.Player) { e = w.spawn(m, 101, 100) })
+	for _, verse := range []uint64{1, 2, math.MaxUint64, math.MaxUint64 - 1, 3} { // the long ones fit no cache line
+		goTo(10)
+		want := Saga{[8]uint64{verse, verse, verse, verse, verse, verse, verse, verse}}
+		watcher.OnMap(func(m *ecs.Map, _ *ecs.Player) { w.saga.Set(m, e, want) })
+		for range 2 {
+			goTo(10)
+			goTo(100)
+			if got, _ := wire.ComponentOf[Saga](&visitor.View, visitor.View.Find(ecs.NetID(e))); got != want {
+				t.Fatalf("got %v, want %v", got, want)
+			}
 		}
 	}
 }

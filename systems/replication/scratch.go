@@ -4,7 +4,6 @@ import (
 	"sync"
 
 	"github.com/tickhold/tickhold/internal/snapshots"
-	"github.com/tickhold/tickhold/systems/positions"
 )
 
 // usualUpdates is room, in bytes, for a busy snapshot, so that one a little larger than any before allocates nothing.
@@ -16,7 +15,9 @@ type scratch struct {
 	parts           snapshots.Parts
 	writer          snapshots.Writer
 	packed          []byte
-	near            []positions.Neighbour
+	runs            [][]placed
+	unseen          []uint32 // slots
+	near            []placed
 	candidates      []candidate
 }
 
@@ -32,6 +33,7 @@ func (r *replicator) borrow() {
 		r.scratch = r.scratches.take()
 	}
 	r.turn++
+	r.upToDate = false
 	r.updates, r.enters = r.updates[:0], r.enters[:0]
 }
 

@@ -27,7 +27,8 @@ func (r *replicator) track(e ecs.Entity, at terrain.Point) (id uint32) {
 	}
 	if r.slots[id].entity != e {
 		r.serial++
-		r.slots[id], r.baselines[id] = slot{entity: e, at: at, scanned: r.rounds, renewed: true}, baseline{serial: r.serial}
+		r.slots[id] = slot{entity: e, serial: r.serial, scanned: r.rounds, renewed: true}
+		r.places[id], r.baselines[id] = at, baseline{netID: ecs.NetID(e)}
 		r.stirred = append(r.stirred, at)
 	}
 	return id
@@ -41,6 +42,10 @@ func (r *replicator) newSlot() (id uint32) {
 	id = max(uint32(len(r.slots)), nobody+1)
 	missing := int(id) + 1 - len(r.slots)
 	r.slots = append(r.slots, make([]slot, missing)...)
+	r.places = append(r.places, make([]terrain.Point, missing)...)
+	r.marks = append(r.marks, make([]uint8, missing)...)
+	r.codes = append(r.codes, make([]code, missing)...)
+	r.packedParts = append(r.packedParts, make([]packedParts, missing)...)
 	r.briefs = append(r.briefs, make([]brief, missing)...)
 	r.baselines = append(r.baselines, make([]baseline, missing)...)
 	r.sent = append(r.sent, make([]sentHash, missing*len(r.public))...)

@@ -6,6 +6,7 @@ import (
 	"github.com/tickhold/tickhold/ecs"
 	"github.com/tickhold/tickhold/internal/engine"
 	"github.com/tickhold/tickhold/internal/maphost"
+	"github.com/tickhold/tickhold/internal/prefetch"
 	"github.com/tickhold/tickhold/internal/sessions"
 )
 
@@ -22,40 +23,42 @@ type viewer struct {
 	sentAt  int64
 	private []sentHash // a row of the private columns
 	has     uint64
-	index   int
 	fresh   bool // the next snapshot starts from nothing
 	stale   bool // the view is chosen anew at the next round
+
+	footprint prefetch.Lines // of its session
 }
 
 func (r *replicator) join(p *ecs.Player) {
 	slot := r.track(p.Entity, r.positions.Position.Get(r.m, p.Entity).Point)
-	v := r.viewerOf[p.Entity]
-	if v == nil {
-		v = &viewer{
-			entity: p.Entity, slot: slot, session: engine.Of(p.Session), index: len(r.viewers),
+	i, known := r.viewerOf[p.Entity]
+	if !known {
+		i, r.viewerOf[p.Entity] = len(r.viewers), len(r.viewers)
+		r.viewers = append(r.viewers, viewer{
+			entity: p.Entity, slot: slot, session: engine.Of(p.Session),
 			sees: make([]uint32, 0, min(r.m.World.MaxVisible, roomyView)+1), private: make([]sentHash, len(r.private)),
-		}
-		r.viewers, r.viewerOf[p.Entity] = append(r.viewers, v), v
+		})
 	}
-	r.forget(v)
-	if !slices.Contains(r.newcomers, v) {
-		r.newcomers = append(r.newcomers, v)
+	r.forget(&r.viewers[i])
+	if !slices.Contains(r.newcomers, p.Entity) {
+		r.newcomers = append(r.newcomers, p.Entity)
 	}
 	r.unsettled = r.refreshEvery
 }
 
 func (r *replicator) leave(p *ecs.Player) {
-	v, last := r.viewerOf[p.Entity], len(r.viewers)-1
-	if v == nil {
+	i, known := r.viewerOf[p.Entity]
+	if !known {
 		return // it never entered
 	}
-	r.forget(v)
-	r.viewers[v.index] = r.viewers[last]
+	r.forget(&r.viewers[i])
+	last := len(r.viewers) - 1
+	r.viewers[i], r.viewerOf[r.viewers[last].entity] = r.viewers[last], i
 	// Its turn to have its view chosen goes by its index, so it could miss one.
-	r.viewers[v.index].index, r.viewers[v.index].stale = v.index, true
-	r.viewers[last], r.viewers = nil, r.viewers[:last]
+	r.viewers[i].stale = true
+	r.viewers[last], r.viewers = viewer{}, r.viewers[:last]
 	delete(r.viewerOf, p.Entity)
-	r.newcomers = slices.DeleteFunc(r.newcomers, func(other *viewer) bool { return other == v })
+	r.newcomers = slices.DeleteFunc(r.newcomers, func(other ecs.Entity) bool { return other == p.Entity })
 }
 
 // forget empties a view, so that its client gets a fresh snapshot next.
@@ -67,14 +70,32 @@ func (r *replicator) forget(v *viewer) {
 }
 
 func (r *replicator) unwatch(v *viewer, id uint32) {
-	if id != nobody && r.baselines[id].serial <= v.serial {
+	if id != nobody && r.slots[id].serial <= v.serial {
 		r.slots[id].watchers--
 	}
 }
 
 // gone says whether the entity that a viewer sees in a slot was missing from this round.
 func (r *replicator) gone(v *viewer, id uint32) bool {
-	return id == nobody || r.slots[id].scanned != r.rounds || r.baselines[id].serial > v.serial
+	return id == nobody || r.slots[id].scanned != r.rounds || r.slots[id].serial > v.serial
+}
+
+// sendAll serves the viewers in pairs, and has the next pair's memory load meanwhile.
+func (r *replicator) sendAll() {
+	const together = 2
+	for i := range r.viewers {
+		if i%together == 0 {
+			for next := i + together; next < min(i+2*together, len(r.viewers)); next++ {
+				r.viewers[next].footprint.Load()
+				prefetch.Slice(r.viewers[next].sees)
+			}
+		}
+		v, turn := &r.viewers[i], uint32(i)+r.rounds
+		r.send(v, turn%uint32(r.refreshEvery) == 0)
+		if turn%footprintRounds == 0 {
+			v.footprint = v.session.Footprint()
+		}
+	}
 }
 
 func (r *replicator) send(v *viewer, choose bool) {
@@ -114,28 +135,4 @@ func (r *replicator) send(v *viewer, choose bool) {
 	head, tail := r.writer.Finish(v.fresh, now-v.sentAt)
 	v.session.WriteSnapshot(head, tail, v.fresh)
 	v.fresh, v.sentAt = false, now
-}
-
-func (r *replicator) addEnters(v *viewer) {
-	v.stale = false
-	if v.fresh {
-		v.sees = slices.Grow(v.sees, min(viewGrowth*len(r.candidates), r.m.World.MaxVisible)+1)
-		r.enter(v, v.entity)
-	}
-	for _, c := range r.candidates {
-		if r.writer.EnterBytes() >= maxEnterBytes {
-			v.stale, r.unsettled = true, r.refreshEvery
-			return
-		}
-		r.enter(v, c.entity)
-	}
-}
-
-func (r *replicator) enter(v *viewer, e ecs.Entity) {
-	// Between two rounds the index can name an entity that has gone.
-	if position := r.positions.Position.Get(r.m, e); position != nil {
-		id := r.slotOf(e)
-		r.writer.Enter(r.enterRecord(id, e, position))
-		v.sees = append(v.sees, id)
-	}
 }

@@ -1,0 +1,7 @@
+//go:build !amd64 && !arm64
+
+package prefetch
+
+func span(_, _ uintptr) {}
+
+func each(*uintptr, int) {}
