@@ -10,6 +10,8 @@ import (
 // keeps sending small batches spaces them out, for as long as that makes them larger.
 const (
 	batchGap = 15 * time.Millisecond
+	// fewCommits can all come from one player's request, so such a batch is no sign that others would join it.
+	fewCommits = 3
 	// enoughCommits share a batch's cost so well that they wait for no more.
 	enoughCommits = 96
 	// freeBatches may follow each other at once, so that the steps of a few requests never wait.
@@ -49,7 +51,7 @@ func (g *gathering) sent(now owner.Time, commits int, newest owner.Time) {
 	switch {
 	case g.vainWaits == mostVainWaits:
 		*g = gathering{breakUntil: now.Add(gatherBreak)}
-	case commits > 1 && now >= g.breakUntil: // a lone writer has nobody to wait for
+	case commits > fewCommits && now >= g.breakUntil:
 		g.paidAt = min(max(g.paidAt, now), now.Add(freeBatches*batchGap)).Add(batchGap)
 	}
 }

@@ -71,7 +71,7 @@ func (w *writers) save(count int) {
 
 func TestABusyQueueSendsFewBatchesAndNoSaveWaitsLong(t *testing.T) {
 	w := newWriters(t, 200)
-	w.run(time.Second, func() { w.save(2) })
+	w.run(time.Second, func() { w.save(4) })
 	w.run(15*time.Millisecond, func() {})
 	if w.batches > 90 || w.longest > 15*time.Millisecond || w.waiting > 0 {
 		t.Errorf("%d batches, a wait of %v, and %d saves left", w.batches, w.longest, w.waiting)
@@ -82,7 +82,7 @@ func TestSavesThatGainNothingByItDoNotWait(t *testing.T) {
 	for name, load := range map[string]struct {
 		atOnce int
 		lasts  time.Duration
-	}{"a lone writer": {1, time.Second}, "a short burst": {3, 15 * time.Millisecond}, "large batches": {100, 50 * time.Millisecond}} {
+	}{"a lone player": {3, time.Second}, "a short burst": {8, 15 * time.Millisecond}, "large batches": {100, 50 * time.Millisecond}} {
 		w := newWriters(t, 100)
 		w.run(load.lasts, func() { w.save(load.atOnce) })
 		if w.longest > 0 || w.waiting > 0 {

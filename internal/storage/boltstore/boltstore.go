@@ -144,7 +144,7 @@ func (s *store) transact(ctx context.Context, writes bool, f func(tables.Tx) err
 		return err
 	}
 	err := s.file.transact(writes, func(tx *bolt.Tx) error {
-		t := &transaction{tx: tx, opened: make([]openTable, 0, len(tables.All))}
+		t := &transaction{tx: tx, opened: make([]*openTable, 0, len(tables.All))}
 		if writes && string(t.Get(tables.Meta, "format")) == codec.FormerFormat {
 			t.Put(tables.Meta, "format", []byte(codec.Format))
 		}

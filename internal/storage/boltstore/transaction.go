@@ -14,20 +14,29 @@ import (
 // transaction implements [tables.Tx]. It opens each table when it is first used, since most use two or three.
 type transaction struct {
 	tx     *bolt.Tx
-	opened []openTable
+	opened []*openTable
 	err    error
 }
 
 type openTable struct {
 	table  tables.Table
-	finder *bolt.Cursor // for each Get, which would otherwise make its own
+	bucket *bolt.Bucket
+	spare  *bolt.Cursor // since a new one allocates for each level of the tree
+}
+
+func (o *openTable) takeCursor() (cursor *bolt.Cursor) {
+	cursor, o.spare = o.spare, nil
+	if cursor == nil {
+		cursor = o.bucket.Cursor()
+	}
+	return cursor
 }
 
 // open returns nil if the file lacks the table, which fails the transaction.
-func (t *transaction) open(table tables.Table) *bolt.Cursor {
+func (t *transaction) open(table tables.Table) *openTable {
 	for _, known := range t.opened {
 		if known.table == table {
-			return known.finder
+			return known
 		}
 	}
 	bucket := t.tx.Bucket([]byte(table))
@@ -35,9 +44,9 @@ func (t *transaction) open(table tables.Table) *bolt.Cursor {
 		t.err = cmp.Or(t.err, fmt.Errorf("%w: it has no %s", save.ErrDamaged, table))
 		return nil
 	}
-	finder := bucket.Cursor()
-	t.opened = append(t.opened, openTable{table, finder})
-	return finder
+	o := &openTable{table: table, bucket: bucket}
+	t.opened = append(t.opened, o)
+	return o
 }
 
 func checkTables(tx *bolt.Tx) error {
@@ -49,11 +58,12 @@ func checkTables(tx *bolt.Tx) error {
 }
 
 func (t *transaction) Get(table tables.Table, key string) []byte {
-	finder := t.open(table)
-	if finder == nil {
+	o := t.open(table)
+	if o == nil {
 		return nil
 	}
-	found, value := finder.Seek([]byte(key))
+	o.spare = o.takeCursor()
+	found, value := o.spare.Seek([]byte(key))
 	if string(found) != key {
 		return nil
 	}
@@ -61,25 +71,26 @@ func (t *transaction) Get(table tables.Table, key string) []byte {
 }
 
 func (t *transaction) Put(table tables.Table, key string, value []byte) {
-	switch finder := t.open(table); {
-	case finder == nil:
+	switch o := t.open(table); {
+	case o == nil:
 	case value == nil:
-		t.err = cmp.Or(t.err, finder.Bucket().Delete([]byte(key)))
+		t.err = cmp.Or(t.err, o.bucket.Delete([]byte(key)))
 	default:
-		t.err = cmp.Or(t.err, finder.Bucket().Put([]byte(key), value))
+		t.err = cmp.Or(t.err, o.bucket.Put([]byte(key), value))
 	}
 }
 
 func (t *transaction) From(table tables.Table, first string) iter.Seq2[string, []byte] {
 	return func(yield func(string, []byte) bool) {
-		finder := t.open(table)
-		if finder == nil {
+		o := t.open(table)
+		if o == nil {
 			return
 		}
-		cursor := finder.Bucket().Cursor()
+		cursor := o.takeCursor()
 		key, value := cursor.Seek([]byte(first))
 		for key != nil && yield(string(key), value) {
 			key, value = cursor.Next()
 		}
+		o.spare = cursor
 	}
 }
