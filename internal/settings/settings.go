@@ -34,7 +34,7 @@ type Gateway struct {
 	LoginTimeout          duration.Duration `toml:"login_timeout" default:"30s" min:"10ms" max:"1h"`
 	PingInterval          duration.Duration `toml:"ping_interval" default:"10s" min:"10ms" max:"1h"`           // of silence
 	IdleTimeout           duration.Duration `toml:"idle_timeout" default:"30s" min:"10ms" max:"24h"`           // of silence, or of being behind
-	ReadPause             duration.Duration `toml:"read_pause" default:"50ms" min:"0s" max:"100ms"`            // of a loop that is busy with moves
+	ReadPause             duration.Duration `toml:"read_pause" default:"50ms" min:"0s" max:"100ms"`            // of a loop that is busy with moves; news may wait twice as long
 	SkipBacklog           int               `toml:"skip_backlog" default:"65536" min:"1024" max:"1073741824"`  // unsent bytes at which snapshots are skipped
 	MaxBacklog            int               `toml:"max_backlog" default:"1048576" min:"4096" max:"1073741824"` // unsent bytes at which a client is dropped
 
