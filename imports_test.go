@@ -19,7 +19,7 @@ const module = "github.com/tickhold/tickhold"
 var layers = []string{"examples", "cmd", "simulation", "bench", "testkit", ".", "realm", "systems", "ecs", "clients", "gateway", "save", "configs"}
 
 // clientImports are all of ours that the Go client may bring into a program.
-var clientImports = []string{"configs/terrain", "gateway/inputapi", "gateway/motion", "gateway/wire", "gateway/regionapi", "gateway/requestapi", "internal/certs", "internal/engine", "internal/snapshots"}
+var clientImports = []string{"configs/terrain", "gateway/inputapi", "gateway/motion", "gateway/wire", "gateway/regionapi", "gateway/requestapi", "internal/certs", "internal/datagram", "internal/engine", "internal/snapshots"}
 
 func layerOf(pkg string) int {
 	top, _, _ := strings.Cut(pkg, "/")

@@ -84,6 +84,9 @@ func (n *Node) Addr() string { return engine.Of(n).Addr() }
 // TCPAddr returns the address of the plain TCP port, or "".
 func (n *Node) TCPAddr() string { return engine.Of(n).TCPAddr() }
 
+// UDPAddr returns the address of the port for datagrams, or "".
+func (n *Node) UDPAddr() string { return engine.Of(n).UDPAddr() }
+
 // OpsAddr returns the address of the operator's port, or "".
 func (n *Node) OpsAddr() string { return engine.Of(n).OpsAddr() }
 

@@ -80,21 +80,28 @@ func (k checker) steps(table string, p settings.Pace) {
 	}
 }
 
+// portOf says whether an address is HOST:PORT.
+func portOf(address string) (port uint64, valid bool) {
+	host, written, splitErr := net.SplitHostPort(address)
+	port, portErr := strconv.ParseUint(written, 10, 16)
+	return port, splitErr == nil && portErr == nil && !strings.ContainsAny(host, " /@")
+}
+
 func (k checker) listeners() {
+	const udpListen = "gateway.udp_listen" // UDP has ports of its own
 	taken := map[string]string{}
 	for i, l := range []struct{ path, address string }{
 		{"gateway.listen", k.cfg.Gateway.Listen},
 		{"gateway.tcp_listen", k.cfg.Gateway.TCPListen},
 		{"ops.listen", k.cfg.Ops.Listen},
+		{udpListen, k.cfg.Gateway.UDPListen},
 	} {
 		if optional := i > 0; optional && l.address == "" {
 			continue
 		}
-		host, written, splitErr := net.SplitHostPort(l.address)
-		port, portErr := strconv.ParseUint(written, 10, 16)
-		if splitErr != nil || portErr != nil || strings.ContainsAny(host, " /@") {
+		if port, valid := portOf(l.address); !valid {
 			k.Faultf(l.path, `expected HOST:PORT, such as "127.0.0.1:7480", got %s`, quote(l.address))
-		} else if other, clash := taken[l.address]; clash && port != 0 {
+		} else if other, clash := taken[l.address]; clash && port != 0 && l.path != udpListen {
 			k.related(false, setting{l.path, l.address}, "different from", setting{other, l.address})
 		}
 		taken[l.address] = l.path

@@ -37,6 +37,7 @@ type Server struct {
 	AdmitPerSecond float64  `toml:"admit_per_second" default:"50" min:"0.01" max:"100000"`
 	Address        string   `toml:"address" max:"256"`     // where WebSocket clients reach it; empty means its node's listener
 	TCPAddress     string   `toml:"tcp_address" max:"256"` // the same for TCP
+	UDPAddress     string   `toml:"udp_address" max:"256"` // where datagrams reach it; empty means where the connection does, at the listener's port
 	Count          int      `toml:"count" default:"1" min:"1" max:"10000"`
 
 	table string
@@ -99,7 +100,7 @@ func (s Server) stamp(table string, n int) *Server {
 			s.Label += " " + stampMark
 		}
 	}
-	for _, text := range []*string{&s.Label, &s.Address, &s.TCPAddress} {
+	for _, text := range []*string{&s.Label, &s.Address, &s.TCPAddress, &s.UDPAddress} {
 		*text = strings.ReplaceAll(*text, stampMark, strconv.Itoa(n))
 	}
 	return &s
@@ -124,6 +125,9 @@ func (k checker) servers() {
 		}
 		if bare := strings.TrimPrefix(s.TCPAddress, "tls://"); s.TCPAddress != "" && (unreachable(bare) || strings.Contains(bare, "/")) {
 			k.Faultf(at+".tcp_address", `expected a HOST:PORT that clients can reach, or tls://HOST:PORT, got %s`, quote(s.TCPAddress))
+		}
+		if port, valid := portOf(s.UDPAddress); s.UDPAddress != "" && (!valid || port == 0 || unreachable(s.UDPAddress)) {
+			k.Faultf(at+".udp_address", `expected a HOST:PORT that clients can reach, such as "play.example:7480", got %s`, quote(s.UDPAddress))
 		}
 	}
 	for _, w := range k.cfg.Worlds {

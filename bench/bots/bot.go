@@ -74,6 +74,9 @@ func (b *bot) playAndLeave(ctx, playing context.Context) error {
 	if err := b.playAndPing(playing); err != nil {
 		return err
 	}
+	if b.client.OnDatagrams() {
+		b.tally.count(&b.tally.OnDatagrams)
+	}
 	return b.leave(ctx)
 }
 
@@ -93,7 +96,7 @@ func (b *bot) join(ctx context.Context, delay time.Duration) (entered bool) {
 
 func (b *bot) enter(ctx context.Context) (err error) {
 	began := time.Now()
-	options := client.Options{TLS: b.TLS, SelfOnly: !b.play.looks, OnFrame: b.onFrame, OnSnapshot: b.onSnapshot}
+	options := client.Options{TLS: b.TLS, NoDatagrams: b.NoDatagrams, SelfOnly: !b.play.looks, OnFrame: b.onFrame, OnSnapshot: b.onSnapshot}
 	b.client, err = client.Dial(ctx, cmp.Or(b.elsewhere, b.Addr), options)
 	if err != nil {
 		return err

@@ -21,12 +21,13 @@ type Cmd struct {
 	Ramp     time.Duration `default:"0s" help:"Spread the logins over this time."`
 	Seed     uint64        `default:"1" help:"The same seed gives the same accounts and characters."`
 	Play     string        `default:"walk" help:"What the bots do: walk, travel, fight, economy or mixed.${game_plays=}"`
+	UDP      bool          `name:"udp" default:"true" help:"Use datagrams if the server offers them. --udp=false keeps to the connection."`
 	JSON     bool          `help:"Print the report as JSON, with no progress bar."`
 }
 
 // Run prints the report, and fails if any bot did.
 func (c *Cmd) Run(ctx context.Context, k *kong.Context, own Plays) error {
-	options := Options{Addr: c.Addr, Players: c.Players, Duration: c.Duration, Ramp: c.Ramp, Seed: c.Seed, Play: c.Play, Plays: own}
+	options := Options{Addr: c.Addr, Players: c.Players, Duration: c.Duration, Ramp: c.Ramp, Seed: c.Seed, Play: c.Play, Plays: own, NoDatagrams: !c.UDP}
 	if c.CA != "" {
 		var err error
 		options.TLS, err = client.Trust(c.CA)

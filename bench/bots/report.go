@@ -43,6 +43,8 @@ type Report struct {
 	Dropped     int     `json:"dropped"`     // bots that entered, and then lost their session or could not log out
 	Corrections int     `json:"corrections"` // moves that the server refused, and predictions that it put right
 	Resumes     int     `json:"resumes"`     // connections that dropped and were resumed
+	// OnDatagrams counts the bots that were using UDP when their play ended.
+	OnDatagrams int `json:"on_datagrams"`
 	// ServerChanges counts moves from one server to another, on the same node or not. NodeChanges counts the reconnects to another node.
 	ServerChanges int `json:"server_changes"`
 	NodeChanges   int `json:"node_changes"`
@@ -91,6 +93,9 @@ func (r Report) commonestFirst() []string {
 func (r Report) WriteTable(w io.Writer) error {
 	text := fmt.Appendf(nil, "%d bots in %.1f s: %d entered, %d refused, %d dropped, %d corrections, %d resumes\n\n",
 		r.Players, r.Seconds, r.Entered, r.Refused, r.Dropped, r.Corrections, r.Resumes)
+	if r.OnDatagrams > 0 {
+		text = fmt.Appendf(text, "%d on datagrams\n\n", r.OnDatagrams)
+	}
 	if r.ServerChanges+r.NodeChanges > 0 {
 		text = fmt.Appendf(text, "%d server changes, %d node changes\n\n", r.ServerChanges, r.NodeChanges)
 	}

@@ -45,9 +45,11 @@ var plays = map[string]play{
 
 // Options describe a run.
 type Options struct {
-	Addr    string      // as [client.Dial] takes it
-	TLS     *tls.Config // nil trusts the system's authorities
-	Players int
+	Addr string      // as [client.Dial] takes it
+	TLS  *tls.Config // nil trusts the system's authorities
+	// NoDatagrams keeps the bots to their connections, even if the server offers UDP.
+	NoDatagrams bool
+	Players     int
 	// Duration counts from when every bot has entered or failed. 0 means until the context ends.
 	Duration time.Duration
 	Ramp     time.Duration // the logins are spread over this time

@@ -24,6 +24,7 @@ type serveCmd struct {
 	configFlag
 	Listen    *string  `placeholder:"HOST:PORT" help:"Address for WebSocket clients and the browser client."`
 	TCPListen *string  `name:"tcp-listen" placeholder:"HOST:PORT" help:"Address for TCP clients."`
+	UDPListen *string  `name:"udp-listen" placeholder:"HOST:PORT" help:"Address for the datagrams of clients that can use UDP."`
 	OpsListen *string  `placeholder:"HOST:PORT" help:"Address for metrics, health checks and profiles."`
 	Data      *string  `placeholder:"DIR" help:"Folder for the embedded store."`
 	Redis     *string  `placeholder:"URL" help:"Save to this Redis instead."`
@@ -48,7 +49,7 @@ func (c *serveCmd) serve(ctx context.Context, out *output, game *Game) error {
 	}
 	flags := map[string]string{}
 	for key, value := range map[string]*string{
-		"gateway.listen": c.Listen, "gateway.tcp_listen": c.TCPListen, "ops.listen": c.OpsListen,
+		"gateway.listen": c.Listen, "gateway.tcp_listen": c.TCPListen, "gateway.udp_listen": c.UDPListen, "ops.listen": c.OpsListen,
 		"store.data": c.Data, "store.redis": c.Redis, "gateway.lag": c.Lag, "gateway.jitter": c.Jitter, "gateway.loss": c.Loss,
 	} {
 		if value != nil {
@@ -138,6 +139,9 @@ func announce(to io.Writer, realm string, node *tickhold.Node) {
 	_, _ = fmt.Fprintf(to, "%s is open. Play at %s\n", realm, engine.Of(node).PageURL())
 	if addr := engine.Of(node).TCPURL(); addr != "" {
 		_, _ = fmt.Fprintf(to, "TCP clients at %s\n", addr)
+	}
+	if addr := node.UDPAddr(); addr != "" {
+		_, _ = fmt.Fprintf(to, "Datagrams at %s\n", addr)
 	}
 	if url := engine.Of(node).OpsURL(); url != "" {
 		_, _ = fmt.Fprintf(to, "Metrics at %s/metrics\n", url)

@@ -32,6 +32,8 @@ type Options struct {
 	NoResume bool
 	// NoFollow makes a [wire.ServerChange] end the client, which otherwise goes to that node.
 	NoFollow bool
+	// NoDatagrams keeps the client to its connection, even if the server offers UDP.
+	NoDatagrams bool
 	// SelfOnly is as in [State].
 	SelfOnly bool
 	// Silence is how long the server may be silent before the client pings it,
@@ -56,9 +58,8 @@ type Client struct {
 	online        bool               // false from a drop until the session has been resumed
 	change        *wire.ServerChange // has come, and is yet to be followed
 	following     *wire.ServerChange // from a change until the new node has placed, queued or refused the character
-	out           []byte
-	placements    int   // arrivals and teleports
-	notPlaced     error // why the new node refused the character, after the latest change
+	placements    int                // arrivals and teleports
+	notPlaced     error              // why the new node refused the character, after the latest change
 	watchers      []*watcher
 	subscriptions []*subscription
 	readyIn       *wire.EnterWorld // the map on which the caller has taken control
@@ -83,7 +84,8 @@ func Dial(ctx context.Context, address string, options Options) (*Client, error)
 	}
 	c := &Client{address: u, options: options, transport: t, online: true}
 	c.life, c.end = context.WithCancelCause(context.Background())
-	c.state = NewState(func(frame []byte) { c.out = append(c.out, frame...) })
+	t.carriers = newCarriers(c, t.conn)
+	c.state = NewState(func(frame []byte) { c.transport.link.Write(frame) })
 	c.state.OnFrame, c.state.SelfOnly = c.handle, options.SelfOnly
 	if options.OnSnapshot != nil {
 		c.state.OnSnapshot = func() { options.OnSnapshot(c.state) }
@@ -190,18 +192,23 @@ func (c *Client) flush() error {
 	c.mu.Lock()
 	t := c.transport
 	c.mu.Unlock()
+	return c.flushTo(t, false)
+}
+
+func (c *Client) flushTo(t *transport, last bool) error {
 	t.writing.Lock()
 	defer t.writing.Unlock()
-	var out []byte
 	c.mu.Lock()
-	if c.transport == t {
-		out, c.out = c.out, nil
+	if cap(t.out) > keptOutput {
+		t.out = nil
 	}
+	t.out = t.link.Flush(t.out[:0], t.now(), last)
+	t.schedule()
 	c.mu.Unlock()
-	if len(out) == 0 {
+	if len(t.out) == 0 {
 		return nil
 	}
-	if err := t.write(ws.OpBinary, out); err != nil {
+	if err := t.write(ws.OpBinary, t.out); err != nil {
 		return fmt.Errorf("%w: %w", ErrInterrupted, err)
 	}
 	return nil

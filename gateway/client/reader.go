@@ -16,6 +16,7 @@ import (
 
 const (
 	defaultSilence = 10 * time.Second
+	lastWrite      = time.Second // the most that closing waits for a full socket
 	firstRetry     = 50 * time.Millisecond
 	longestRetry   = 2 * time.Second
 	// The server may notice a drop later than the client, and its grace starts only then.
@@ -60,8 +61,9 @@ func (c *Client) run(t *transport) {
 
 // greet carries the session on over a new connection.
 func (c *Client) greet(t *transport, login wire.Message) {
+	t.carriers = newCarriers(c, t.conn)
 	c.Read(func(s *State) {
-		c.transport, c.out = t, nil
+		c.transport = t
 		engine.Of(s).Reconnect()
 		_ = s.Send(hello) // these two always encode
 		_ = s.Send(login)
@@ -85,10 +87,11 @@ func (c *Client) redial(ctx context.Context, pause *time.Duration) *transport {
 }
 
 func (c *Client) readAll(t *transport) error {
-	defer context.AfterFunc(c.life, func() { _ = t.conn.Close() })()
+	defer t.close()
+	defer context.AfterFunc(c.life, func() { c.hangUp(t) })()
 	defer t.conn.Close()
 	silence := cmp.Or(c.options.Silence, defaultSilence)
-	ping := time.AfterFunc(silence, func() { _ = c.Send(wire.Ping{}) })
+	ping := time.AfterFunc(silence, c.probe)
 	defer ping.Stop()
 	buffer := make([]byte, 4<<10)
 	for {
@@ -99,8 +102,8 @@ func (c *Client) readAll(t *transport) error {
 		if errors.Is(err, os.ErrDeadlineExceeded) {
 			return errors.New("the server is silent")
 		}
-		if n > 0 && c.receive(buffer[:n]) {
-			_ = c.flush() // a failed write ends the next read
+		if n > 0 {
+			c.receive(t.carriers, func() { t.check(t.link.Receive(buffer[:n], t.now())) })
 		}
 		if err != nil {
 			return err
@@ -109,12 +112,42 @@ func (c *Client) readAll(t *transport) error {
 	}
 }
 
-func (c *Client) receive(data []byte) (answered bool) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if err := engine.Of(c.state).Receive(data); err != nil {
-		c.end(fmt.Errorf("the server broke the protocol: %w", err))
+// hangUp first gives the connection what only datagrams have carried, since nobody will repeat it.
+func (c *Client) hangUp(t *transport) {
+	defer t.conn.Close()
+	var up bool
+	c.Read(func(*State) { up = t.link.Up() })
+	if up {
+		defer time.AfterFunc(lastWrite, func() { _ = t.conn.Close() }).Stop()
+		_ = c.flushTo(t, true)
 	}
+}
+
+// probe asks for a sign of life over the connection, which a Ping's answer need not take.
+func (c *Client) probe() {
+	_ = engine.Of(c).Update(func(s *State) error {
+		if c.transport.link.Probe() {
+			return nil
+		}
+		return s.Send(wire.Ping{})
+	})
+}
+
+// receive runs what gives a link input, and then sends the answers.
+func (c *Client) receive(k *carriers, input func()) {
+	var answered bool
+	c.Read(func(*State) {
+		input()
+		c.afterInput()
+		answered = k.schedule()
+	})
+	if answered {
+		_ = c.flush() // a failed write ends the next read
+	}
+}
+
+// afterInput acts on what the state has learnt. The lock is held.
+func (c *Client) afterInput() {
 	if c.change != nil {
 		c.state.Closed = nil
 		_ = c.transport.conn.Close() // this node has no more to say
@@ -126,7 +159,6 @@ func (c *Client) receive(data []byte) (answered bool) {
 	case closed != nil:
 		c.end(*closed)
 	}
-	return len(c.out) > 0
 }
 
 // wakeWatchers ends each wait whose condition has come to hold. The lock is held.

@@ -135,6 +135,15 @@ func (s stateEngine) Receive(data []byte) error {
 	return nil
 }
 
+// ReceiveAside takes whole frames from outside the stream, and leaves that where it was.
+func (s stateEngine) ReceiveAside(frames []byte) error {
+	partial, header := s.partial, s.header
+	s.partial, s.header = nil, requestapi.AnswerHeader{}
+	err := s.Receive(frames)
+	s.partial, s.header = partial, header
+	return err
+}
+
 func (s *State) receiveFrame(frame wire.Frame) error {
 	header := s.header
 	s.header = requestapi.AnswerHeader{}

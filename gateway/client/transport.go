@@ -15,15 +15,20 @@ import (
 	"github.com/gobwas/ws"
 )
 
-const writeTimeout = 10 * time.Second
+const (
+	writeTimeout = 10 * time.Second
+	keptOutput   = 8 << 10 // a larger buffer is let go
+)
 
 // transport carries the byte stream over one connection. One goroutine reads; any may write.
 type transport struct {
-	conn   net.Conn
-	frames *bufio.Reader // nil without WebSocket
-	left   int64         // of the WebSocket frame being read
+	*carriers // from when the client takes the connection on
+	conn      net.Conn
+	frames    *bufio.Reader // nil without WebSocket
+	left      int64         // of the WebSocket frame being read
 
 	writing sync.Mutex
+	out     []byte // under that lock
 }
 
 // ParseAddress checks an address as [Dial] takes it, and returns it as a URL.

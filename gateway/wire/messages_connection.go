@@ -28,6 +28,8 @@ type Welcome struct {
 	NoSignup  bool     `json:"no_signup,omitempty"`
 	// RequestIDs says that the server takes a RequestHeader.
 	RequestIDs bool `json:"request_ids,omitempty"`
+	// Datagrams says that the server takes UseDatagrams.
+	Datagrams bool `json:"datagrams,omitempty"`
 }
 
 // Ping asks for a [Pong]. Sent is any number, such as the client's clock.

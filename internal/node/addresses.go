@@ -17,6 +17,19 @@ func (n *Node) Addr() string { return n.live.sockets.Addr() }
 // TCPAddr returns the address of the plain TCP port, or "".
 func (n *Node) TCPAddr() string { return n.live.sockets.TCPAddr() }
 
+// UDPAddr returns the address of the port for datagrams, or "".
+func (n *Node) UDPAddr() string { return n.live.sockets.UDPAddr() }
+
+// publicUDP takes the first address that the node's servers name. They all lead to its one port.
+func (n *Node) publicUDP() string {
+	for _, server := range n.cluster.Hosted() {
+		if server.UDPAddress != "" {
+			return server.UDPAddress
+		}
+	}
+	return ""
+}
+
 // OpsAddr returns the address of the operator's port, or "".
 func (n *Node) OpsAddr() string {
 	if n.live.ops == nil {

@@ -51,6 +51,10 @@ func (n *Node) checkGameListeners() (err error) {
 		err = errors.Join(err, fmt.Errorf(exposed, "gateway.tcp_listen", on.TCPListen,
 			"name a TLS proxy in gateway.trusted_proxies and set gateway.tcp_proxy_protocol"))
 	}
+	// The keys that seal datagrams travel over the connection.
+	if on.UDPListen != "" && !isLoopback(on.UDPListen) && len(on.TrustedProxies) == 0 {
+		err = errors.Join(err, fmt.Errorf(exposed, "gateway.udp_listen", on.UDPListen, "name a TLS proxy in gateway.trusted_proxies"))
+	}
 	return err
 }
 

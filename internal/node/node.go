@@ -96,7 +96,7 @@ func (n *Node) newGateway(first *edition) (*sessions.Gateway, error) {
 	}
 	return sessions.New(sessions.Options{
 		Settings: first.Config.Gateway, Log: n.log, Table: engine.Of(first.Rules).Table(), Inlets: engine.Of(first).Inlets(), Parts: parts,
-		Welcome: first.welcome(), Serves: n.cluster.Serves, Shapes: protocol.GameShapes(engine.Of(first.Rules).Table()),
+		Welcome: first.welcome(), Serves: n.cluster.Serves, PublicUDP: n.publicUDP, Shapes: protocol.GameShapes(engine.Of(first.Rules).Table()),
 		Detached: func(s *sessions.Session) { n.realm.Post(account.Detached{Session: s}) },
 	}, first.Assets)
 }

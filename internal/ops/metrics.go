@@ -70,6 +70,7 @@ func (m *Metrics) Watch(s Sources) {
 
 func (m *Metrics) watchGateway(g *sessions.Stats) {
 	m.gauge("connections", "Open client connections.", nil, func() float64 { return float64(g.Connections.Load()) })
+	m.gauge("datagram_connections", "Connections whose output goes by datagram.", nil, func() float64 { return float64(g.DatagramLinks.Load()) })
 	for _, c := range []struct {
 		name, help string
 		count      *atomic.Uint64
@@ -82,6 +83,10 @@ func (m *Metrics) watchGateway(g *sessions.Stats) {
 		{"requests_unknown_total", "Requests that ended with no answer from their handler, so that their outcome is unknown.", &g.UnknownOutcomes},
 		{"messages_shed_total", "Chat and other news not sent to clients that were behind.", &g.Shed},
 		{"downloads_refused_total", "Requests for files refused at a download budget.", &g.RefusedDownloads},
+		{"datagrams_received_total", "Datagrams that reached the port, refused or not.", &g.DatagramsIn},
+		{"datagrams_sent_total", "Datagrams sent to clients.", &g.DatagramsOut},
+		{"datagrams_refused_total", "Datagrams that were forged, cut, replayed or for no connection.", &g.RefusedDatagrams},
+		{"datagram_fallbacks_total", "Times that a client's datagrams stalled, so that its connection took over.", &g.DatagramFallbacks},
 		{"connections_refused_total", "Connections refused at a limit.", &g.RefusedConnections},
 		{"sessions_expelled_total", "Sessions closed for breaking the protocol or a limit.", &g.Expelled},
 	} {

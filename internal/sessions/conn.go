@@ -26,6 +26,8 @@ type Conn struct {
 	address *address
 	session atomic.Pointer[Session] // changes when the connection resumes an older session
 
+	datagrams *datagrams // nil unless the client has asked for them
+
 	partial               []byte // the start of a frame whose end has not arrived
 	input                 Input
 	header                requestapi.RequestHeader // of the next frame
@@ -63,6 +65,10 @@ func (c *Conn) Check(now owner.Time, backlog int) {
 	settings, s := c.gateway.Limits(), c.session.Load()
 	s.expireRequests(now)
 	c.checkEchoes(s, now)
+	if c.datagrams != nil {
+		defer c.datagrams.check(now) // last, so that a reason for closing comes first
+	}
+	backlog = c.withUnacknowledged(backlog)
 	c.setBacklog(backlog)
 	if backlog < settings.SkipBacklog {
 		c.caughtUp = now
@@ -73,7 +79,7 @@ func (c *Conn) Check(now owner.Time, backlog int) {
 	case now.Sub(c.caughtUp) >= settings.IdleTimeout.Duration:
 		c.Expel(wire.ClosedLimit, reasonBehind)
 	case silent >= settings.IdleTimeout.Duration:
-		c.finish(nil) // the link is presumably down, so the session may resume
+		c.Cut() // the line is presumably down
 	case silent >= settings.PingInterval.Duration && c.probed <= c.heard:
 		c.probed = now
 		c.send(wire.Probe{})
@@ -88,12 +94,18 @@ func (c *Conn) Expel(code, reason string) {
 	}
 }
 
+// Cut has the transport close the connection. The session may resume.
+func (c *Conn) Cut() { c.finish(nil) }
+
 // Close says that the connection has gone. It may be called more than once.
 func (c *Conn) Close() {
 	if c.released {
 		return
 	}
 	c.released = true
+	if c.datagrams != nil {
+		c.datagrams.count(false)
+	}
 	c.mu.Lock()
 	c.returnSpare()
 	c.out = outbox{closing: true, woken: true}
@@ -103,6 +115,13 @@ func (c *Conn) Close() {
 	for !c.session.Load().detach(c) {
 		continue // it was resuming another session at this moment
 	}
+}
+
+// Wake asks the transport for a flush, unless it has been asked since the last.
+func (c *Conn) Wake() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.wake()
 }
 
 // Heard returns when the last message came, and whether it was one that can wait for a map's tick.

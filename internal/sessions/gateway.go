@@ -14,6 +14,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/tickhold/tickhold/gateway/datagramapi"
 	"github.com/tickhold/tickhold/gateway/requestapi"
 	"github.com/tickhold/tickhold/gateway/wire"
 	"github.com/tickhold/tickhold/internal/messages"
@@ -52,6 +53,8 @@ type Options struct {
 	Shapes  map[string][]string // as in [wire.Schema]
 	// Serves, if set, says whether a host with any port is one of the realm's servers, whose pages may connect here.
 	Serves func(host string) bool
+	// PublicUDP returns the HOST:PORT that clients send datagrams to, or "" for the listener's port. Settings.UDPListen needs it.
+	PublicUDP func() string
 	// Detached is called, on any goroutine, when a session that has logged in
 	// loses its connection or is ended.
 	Detached func(*Session)
@@ -88,6 +91,10 @@ type Stats struct {
 	UnknownOutcomes              atomic.Uint64 // requests that ended with no answer from their handler
 	RefusedConnections, Expelled atomic.Uint64 // over a limit, and closed for breaking the protocol or a limit
 	Shed, RefusedDownloads       atomic.Uint64 // messages kept from clients that were behind, and requests over a download budget
+
+	DatagramLinks                       atomic.Int64 // connections whose output goes by datagram
+	DatagramsIn, DatagramsOut           atomic.Uint64
+	RefusedDatagrams, DatagramFallbacks atomic.Uint64 // forged, cut or replayed; and links that stalled
 }
 
 type route struct {
@@ -101,6 +108,7 @@ func Messages() []wire.Message {
 	return []wire.Message{
 		wire.Hello{}, wire.Welcome{}, wire.Ping{}, wire.Pong{}, wire.Probe{}, wire.RoundTripProbe{}, wire.RoundTripEcho{}, wire.Closed{},
 		wire.Refused{}, wire.AssetRequest{}, wire.Asset{}, wire.Schema{}, requestapi.RequestHeader{}, requestapi.AnswerHeader{}, wire.RequestDone{},
+		datagramapi.UseDatagrams{}, datagramapi.DatagramOffer{},
 	}
 }
 

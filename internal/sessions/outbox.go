@@ -176,6 +176,7 @@ func (c *Conn) setBacklog(backlog int) {
 // set, the transport writes what it can and then closes the connection.
 func (c *Conn) Flush(dst []byte, backlog int) (frames []byte, last bool) {
 	start := len(dst)
+	backlog = c.withUnacknowledged(backlog)
 	c.mu.Lock()
 	out := &c.out
 	out.backlog = backlog
@@ -208,6 +209,9 @@ func (c *Conn) Flush(dst []byte, backlog int) (frames []byte, last bool) {
 		c.Expel(wire.ClosedLimit, reasonBehind)
 	}
 	c.gateway.Stats.BytesOut.Add(uint64(len(dst) - start))
+	if c.datagrams != nil && !c.released {
+		dst = c.datagrams.flush(dst, start, last)
+	}
 	return dst, last
 }
 

@@ -10,6 +10,7 @@ import (
 	"time"
 	"unsafe"
 
+	"github.com/tickhold/tickhold/gateway/datagramapi"
 	"github.com/tickhold/tickhold/gateway/requestapi"
 	"github.com/tickhold/tickhold/gateway/wire"
 	"github.com/tickhold/tickhold/internal/messages"
@@ -23,11 +24,19 @@ const (
 	assetPiece  = 32 << 10
 )
 
-// Receive takes the next bytes of the client's stream. It does not keep data.
+// Receive takes the connection's next bytes. It does not keep data.
 func (c *Conn) Receive(data []byte) {
-	g := c.gateway
+	if now := c.gateway.Clock.Now(); c.datagrams == nil {
+		c.receiveStream(data, now)
+	} else {
+		c.datagrams.receivePieces(data, now)
+	}
+}
+
+// receiveStream takes the next bytes of the client's stream, from either carrier.
+func (c *Conn) receiveStream(data []byte, now owner.Time) {
+	g, carriers := c.gateway, c.datagrams
 	g.Stats.BytesIn.Add(uint64(len(data)))
-	now := g.Clock.Now()
 	buffered := len(c.partial) > 0
 	if buffered {
 		c.partial = append(c.partial, data...)
@@ -46,6 +55,11 @@ func (c *Conn) Receive(data []byte) {
 		data, c.heard = data[size:], now // part of a frame is no sign of life
 		if !c.handle(frame) {
 			data = nil
+		}
+		if c.datagrams != carriers {
+			c.partial = nil
+			c.datagrams.receivePieces(data, now)
+			return
 		}
 	}
 	if !buffered || len(data) != len(c.partial) {
@@ -194,6 +208,9 @@ func (c *Conn) serve(s *Session, message any) error {
 		c.MeasureAfresh()
 	case *wire.Ping:
 		s.Reply(c.input.Request, c.input.Op, wire.Pong{Sent: m.Sent, ServerTime: c.heard.Millis()})
+	case *datagramapi.UseDatagrams:
+		c.useDatagrams()
+		s.Acknowledge(c.input.Request)
 	case *wire.AssetRequest:
 		return c.sendAsset(s, m)
 	}

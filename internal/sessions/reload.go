@@ -28,7 +28,7 @@ func (g *Gateway) Reload(settings settings.Gateway, welcome wire.Welcome, assets
 	}
 	g.addresses.setLimits(sessions)
 	g.visits.setLimits(visits)
-	welcome.Protocol = wire.Protocol
+	welcome.Protocol, welcome.Datagrams = wire.Protocol, g.Settings.UDPListen != ""
 	g.current.Store(&current{settings, welcome, g.current.Load().with(assets)})
 	return nil
 }

@@ -63,9 +63,7 @@ func (c *Conn) MeasureAfresh() {
 
 func (c *Conn) askForEcho() {
 	c.echoes.due = true
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.wake()
+	c.Wake()
 }
 
 func (c *Conn) checkEchoes(s *Session, now owner.Time) {

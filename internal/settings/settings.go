@@ -18,6 +18,7 @@ type Realm struct {
 type Gateway struct {
 	Listen                string            `toml:"listen" default:"127.0.0.1:7480" reload:"restart"`
 	TCPListen             string            `toml:"tcp_listen" reload:"restart"`              // empty: off
+	UDPListen             string            `toml:"udp_listen" reload:"restart"`              // empty: off
 	Loops                 int               `toml:"loops" min:"0" max:"256" reload:"restart"` // 0: one per core
 	MaxConnections        int               `toml:"max_connections" default:"50000" min:"1" max:"10000000"`
 	ConnectionsPerAddress int               `toml:"connections_per_address" default:"32" min:"1" max:"10000000"`

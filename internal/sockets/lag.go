@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"github.com/tickhold/tickhold/internal/datagram"
 	"github.com/tickhold/tickhold/internal/lag"
 	"github.com/tickhold/tickhold/internal/owner"
 	"github.com/tickhold/tickhold/internal/settings"
@@ -15,28 +16,33 @@ import (
 // lagging is a loop's state for lag that is added on purpose. Only the event loop touches it, the timer's channel apart.
 type lagging struct {
 	network      lag.Network
-	random       *rand.Rand
 	arrivalTimer *time.Timer
 	nextArrival  owner.Time
 }
 
+// lagged is a link's datagrams that are on their way, and its source of delays.
+type lagged struct {
+	in, out lag.Datagrams
+	random  *rand.Rand
+}
+
 func (l *lagging) prepareLag(on *settings.Gateway) {
 	l.network = lag.Network{RoundTrip: on.Lag.Duration, Jitter: on.Jitter.Duration, Loss: on.Loss}
-	l.random = rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64()))
 	l.arrivalTimer, l.nextArrival = time.NewTimer(time.Hour), owner.Never
 	l.arrivalTimer.Stop()
 }
 
 func (k *link) addLag() {
 	if l := k.loop; l.network != (lag.Network{}) {
-		k.line = lag.NewLine(k.conn, l.network, l.gateway.Clock, l.random)
+		k.lagged = &lagged{random: rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64()))}
+		k.line = lag.NewLine(k.conn, l.network, l.gateway.Clock, k.lagged.random)
 	}
 }
 
 // awaitArrival has the loop woken when the link's line next has something to deliver.
 func (k *link) awaitArrival() {
 	l := k.loop
-	if next := k.line.Next(); next < l.nextArrival {
+	if next := min(k.line.Next(), k.lagged.in.Next(), k.lagged.out.Next()); next < l.nextArrival {
 		l.nextArrival = next
 		l.arrivalTimer.Reset(next.Sub(l.gateway.Clock.Now()))
 	}
@@ -54,9 +60,14 @@ func (l *loop) deliverLagged() {
 			k.guard(func() { k.deliverLagged(by) })
 		}
 	}
+	l.writeDatagrams()
 }
 
 func (k *link) deliverLagged(by owner.Time) {
+	k.lagged.out.Deliver(by, k.loop.sendDatagram)
+	k.lagged.in.Deliver(by, func(from *datagram.Address, data []byte) {
+		k.conn.ReceiveDatagram(from, data, k.loop.gateway.Clock.Now())
+	})
 	buffer, last := k.line.Deliver(k.loop.buffer[:headerRoom], by)
 	k.loop.buffer = buffer
 	if len(buffer) > headerRoom || last {

@@ -2,6 +2,7 @@ package sockets
 
 import (
 	"errors"
+	"sync"
 	"time"
 
 	"github.com/panjf2000/gnet/v2"
@@ -15,8 +16,12 @@ import (
 // stops writing, and reads on until the client closes.
 const linger = 3 * time.Second
 
-// link is one connection on a loop, which alone touches it, Wake apart.
+// link is one connection on a loop, which alone touches it, apart from Wake and its datagrams.
 type link struct {
+	mu      sync.Mutex // held for calls of its sessions.Conn, since the port's goroutine brings datagrams
+	guarded bool       // the loop holds mu
+	slot    *slot      // nil without datagrams
+	lagged  *lagged    // nil unless lag is added on purpose
 	stream
 	loop      *loop
 	socket    gnet.Conn // nil once closed: its descriptor may be another client's by then
@@ -83,7 +88,7 @@ func (k *link) flush() {
 	buffer, last := k.conn.Flush(k.loop.buffer[:headerRoom], k.socket.OutboundBuffered())
 	k.loop.buffer = buffer
 	k.send(buffer, last)
-	if k.loop.pause > 0 && k.socket != nil && !k.acksDelayed {
+	if k.loop.pause > 0 && k.socket != nil && !k.acksDelayed && len(buffer) > headerRoom {
 		k.acksDelayed = true
 		delayAcks(k.socket.Fd())
 	}
@@ -139,6 +144,9 @@ func (k *link) release() {
 	if k.line != nil {
 		k.guard(func() { k.line.Deliver(nil, owner.Never) }) // what a client sent before it closed still counts
 	}
+	if k.slot != nil {
+		k.loop.udp.links.remove(k.slot)
+	}
 	if k.conn != nil {
 		k.conn.Close()
 	} else {
@@ -146,10 +154,20 @@ func (k *link) release() {
 	}
 }
 
-// guard keeps a panic from ending the loop that other clients share.
+// guard holds the link's lock, and keeps a panic from ending the loop that other clients share. Calls may nest.
 func (k *link) guard(work func()) {
+	if !k.guarded {
+		k.mu.Lock()
+		k.guarded = true
+		defer k.unguard()
+	}
 	if fault := owner.Try(work); fault != nil {
 		fault.Log(k.loop.gateway.Log, "a connection")
 		k.close()
 	}
+}
+
+func (k *link) unguard() {
+	k.guarded = false
+	k.mu.Unlock()
 }

@@ -25,9 +25,9 @@ const (
 // loop is one gnet event loop, and a goroutine that wakes it to flush and to check time limits.
 type loop struct {
 	gnet.BuiltinEventEngine
-	gateway *sessions.Gateway
-	engine  *gnet.Client
-	open    atomic.Int64
+	udp    *udpPort // nil when datagrams are off
+	engine *gnet.Client
+	open   atomic.Int64
 
 	wanted, closing, quit chan struct{}
 	scheduler             sync.WaitGroup
@@ -44,16 +44,20 @@ type loop struct {
 	// Only the event loop touches the rest.
 	links        []*link
 	buffer       []byte
+	datagrams    *batch // to write
 	now          owner.Time
 	shuttingDown bool
 }
 
-func startLoop(g *sessions.Gateway) (l *loop, err error) {
+func startLoop(g *sessions.Gateway, udp *udpPort) (l *loop, err error) {
 	l = &loop{
-		gateway: g, buffer: make([]byte, headerRoom, sendBuffer),
+		udp: udp, buffer: make([]byte, headerRoom, sendBuffer),
 		wanted: make(chan struct{}, 1), closing: make(chan struct{}), quit: make(chan struct{}),
 	}
-	l.prepareRests()
+	if udp != nil {
+		l.datagrams = new(batch)
+	}
+	l.prepareRests(g)
 	l.prepareNews()
 	l.prepareLag(&g.Settings)
 	l.engine, err = gnet.NewClient(l, gnet.WithNumEventLoop(1), gnet.WithTCPNoDelay(gnet.TCPNoDelay), gnet.WithLogger(errorLog{g.Log}))
@@ -95,6 +99,7 @@ func (l *loop) flush() {
 		k.guard(k.flush)
 		l.flushes++
 	}
+	l.writeDatagrams()
 }
 
 // sweep goes backwards because a link that closes is replaced by the last one.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/tickhold/tickhold/internal/owner"
+	"github.com/tickhold/tickhold/internal/sessions"
 )
 
 // Waking for each move costs more than reading it, and no map looks at one
@@ -28,8 +29,10 @@ const (
 	fullRound = 32
 )
 
-// rests is a loop's state for resting.
+// rests is the state for resting of a loop, or of the reader of datagrams.
 type rests struct {
+	gateway      *sessions.Gateway
+	mostGathered int
 	// readUpTo is when a resting loop last looked at its sockets, or Never while it watches them.
 	readUpTo             atomic.Int64
 	flushWanted, endRest chan struct{}
@@ -50,7 +53,8 @@ type rests struct {
 	reads, wakeUps int // since the last wake-up, and in this round
 }
 
-func (r *rests) prepareRests() {
+func (r *rests) prepareRests(g *sessions.Gateway) {
+	r.gateway, r.mostGathered = g, mostGathered
 	r.restRate.Store(busyRate)
 	r.readUpTo.Store(int64(owner.Never))
 	r.flushWanted, r.endRest, r.caughtUp = make(chan struct{}, 1), make(chan struct{}, 1), make(chan struct{}, 1)
@@ -59,14 +63,14 @@ func (r *rests) prepareRests() {
 
 // CatchUp returns once the input that arrived before a tick's deadline has been read, or after 5 ms.
 func (s *Server) CatchUp(deadline owner.Time) (waited bool) {
-	for _, l := range s.loops {
-		if l.readUpTo.Load() < int64(deadline) {
-			signal(l.endRest)
+	for _, r := range s.readers {
+		if r.readUpTo.Load() < int64(deadline) {
+			signal(r.endRest)
 		}
 	}
-	for _, l := range s.loops {
-		if l.readUpTo.Load() < int64(deadline) {
-			l.await(deadline)
+	for _, r := range s.readers {
+		if r.readUpTo.Load() < int64(deadline) {
+			r.await(deadline)
 			waited = true
 		}
 	}
@@ -92,31 +96,44 @@ func (r *rests) await(deadline owner.Time) {
 // countRead notes one read, and starts the rounds once the loop is busy enough.
 func (l *loop) countRead(now owner.Time, forTick bool) {
 	l.reads++
-	if forTick {
-		l.moves++
-	} else {
-		l.others, l.asked = l.others+1, true
-	}
+	l.count(forTick)
 	l.choosePause(now)
 	if l.pause > 0 && l.wakeUps == 0 {
 		l.beginRound(now)
 	}
 }
 
+func (r *rests) count(forTick bool) {
+	if forTick {
+		r.moves++
+	} else {
+		r.others, r.asked = r.others+1, true
+	}
+}
+
 // choosePause sets the length of a rest, once in each window.
-func (l *loop) choosePause(now owner.Time) {
-	if now >= l.windowEnd {
-		span := now.Sub(l.windowEnd) + restWindow
-		leastReads := float64(l.restRate.Load()) * span.Seconds()
-		if l.pause > 0 {
+func (r *rests) choosePause(now owner.Time) {
+	if now >= r.windowEnd {
+		span := now.Sub(r.windowEnd) + restWindow
+		leastReads := float64(r.restRate.Load()) * span.Seconds()
+		if r.pause > 0 {
 			leastReads *= 0.75
 		}
-		l.pause = 0
-		if float64(l.moves+l.others) >= leastReads && l.moves >= movesPerOther*l.others {
-			l.pause = min(l.gateway.Limits().ReadPause.Duration, span/time.Duration(l.moves)*mostGathered)
+		r.pause = 0
+		if float64(r.moves+r.others) >= leastReads && r.moves >= movesPerOther*r.others {
+			r.pause = min(r.gateway.Limits().ReadPause.Duration, span/time.Duration(r.moves)*time.Duration(r.mostGathered))
 		}
-		l.windowEnd, l.moves, l.others = now.Add(restWindow), 0, 0
+		r.windowEnd, r.moves, r.others = now.Add(restWindow), 0, 0
 	}
+}
+
+// nextRest returns the length of the rest that follows a round.
+func (r *rests) nextRest() time.Duration {
+	if !r.asked {
+		return r.pause
+	}
+	r.asked = false
+	return min(r.pause, shortRest)
 }
 
 func (l *loop) beginRound(now owner.Time) {
@@ -150,11 +167,7 @@ func (l *loop) endRound() {
 
 // rest leaves the sockets unread, and still writes at once.
 func (l *loop) rest() {
-	pause := l.pause
-	if l.asked {
-		pause, l.asked = min(pause, shortRest), false
-	}
-	l.restTimer.Reset(pause)
+	l.restTimer.Reset(l.nextRest())
 	l.setResting(true)
 	l.flush() // what was queued until now has gone to the wake-up socket, which a rest does not read
 	for resting := true; resting; l.flush() {

@@ -63,7 +63,7 @@ func TestARestingLoopWritesAndCatchesUpBeforeATick(t *testing.T) {
 
 func TestWhatWasQueuedJustBeforeARestIsWrittenDuringIt(t *testing.T) {
 	r, l := &rig{t: t}, &loop{}
-	l.prepareRests()
+	l.prepareRests(nil)
 	l.pause = time.Hour
 	l.queue(&link{loop: l})
 	go l.rest()

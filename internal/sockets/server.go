@@ -1,5 +1,5 @@
 // Package sockets connects a [sessions.Gateway] to the network: WebSocket and
-// TCP on gnet event loops, and HTTP on the WebSocket's port, each with or without TLS.
+// TCP on gnet event loops, and HTTP on the WebSocket's port, each with or without TLS; and a port for datagrams.
 //
 // Connections are accepted, greeted and upgraded on ordinary goroutines and then
 // handed to a loop. What a connection's bytes mean is the job of a stream,
@@ -28,7 +28,9 @@ type Server struct {
 	gateway  *sessions.Gateway
 	web, tcp *listener // tcp is nil when TCP is off
 	http     *http.Server
+	udp      *udpPort // nil when it is off
 	loops    []*loop
+	readers  []*rests // of the loops and udp
 	turn     atomic.Uint64
 
 	accepting sync.WaitGroup
@@ -66,12 +68,19 @@ func (s *Server) open() (err error) {
 			return fmt.Errorf("gateway.tcp_listen: %w", err)
 		}
 	}
+	if settings.UDPListen != "" {
+		s.udp, err = listenUDP(s.gateway)
+		if err != nil {
+			return fmt.Errorf("gateway.udp_listen: %w", err)
+		}
+		s.readers = append(s.readers, &s.udp.rests)
+	}
 	for range cmp.Or(settings.Loops, runtime.GOMAXPROCS(0)) {
-		l, err := startLoop(s.gateway)
+		l, err := startLoop(s.gateway, s.udp)
 		if err != nil {
 			return fmt.Errorf("starting an event loop: %w", err)
 		}
-		s.loops = append(s.loops, l)
+		s.loops, s.readers = append(s.loops, l), append(s.readers, &l.rests)
 	}
 	return nil
 }
@@ -85,6 +94,14 @@ func (s *Server) TCPAddr() string {
 		return ""
 	}
 	return s.tcp.Addr().String()
+}
+
+// UDPAddr returns the HOST:PORT for datagrams, or "" if there is none.
+func (s *Server) UDPAddr() string {
+	if s.udp == nil {
+		return ""
+	}
+	return s.udp.address
 }
 
 func (s *Server) acceptTCP() {
@@ -138,6 +155,9 @@ func (s *Server) Close() error {
 		}
 		for _, l := range s.loops {
 			s.closeErr = errors.Join(s.closeErr, l.stop(ctx))
+		}
+		if s.udp != nil {
+			s.closeErr = errors.Join(s.closeErr, s.udp.close())
 		}
 	})
 	return s.closeErr

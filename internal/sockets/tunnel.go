@@ -63,7 +63,7 @@ func (k *link) decrypt(records []byte) {
 
 // write sends data, in one record if it fits.
 func (k *link) write(data []byte) {
-	if k.tunnel == nil {
+	if k.tunnel == nil || len(data) == 0 {
 		k.put(data)
 	} else if _, err := k.tunnel.tls.Write(data); err != nil {
 		k.close()

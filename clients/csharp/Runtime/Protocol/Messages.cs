@@ -41,6 +41,7 @@ namespace Tickhold.Protocol
         public bool Tokens;
         public bool NoSignup;
         public bool RequestIDs;
+        public bool Datagrams;
         void global::Tickhold.IJson.FromJson(global::Tickhold.JsonValue json)
         {
             Protocol = json["protocol"].Signed();
@@ -51,6 +52,7 @@ namespace Tickhold.Protocol
             Tokens = json["tokens"].Bool;
             NoSignup = json["no_signup"].Bool;
             RequestIDs = json["request_ids"].Bool;
+            Datagrams = json["datagrams"].Bool;
         }
         global::Tickhold.JsonValue global::Tickhold.IJson.ToJson() => global::Tickhold.Json.Object(
             ("protocol", global::Tickhold.Json.Signed(Protocol)),
@@ -60,7 +62,8 @@ namespace Tickhold.Protocol
             ("passwords", global::Tickhold.Json.Bool(Passwords)),
             ("tokens", global::Tickhold.Json.UnlessZero(global::Tickhold.Json.Bool(Tokens))),
             ("no_signup", global::Tickhold.Json.UnlessZero(global::Tickhold.Json.Bool(NoSignup))),
-            ("request_ids", global::Tickhold.Json.UnlessZero(global::Tickhold.Json.Bool(RequestIDs))));
+            ("request_ids", global::Tickhold.Json.UnlessZero(global::Tickhold.Json.Bool(RequestIDs))),
+            ("datagrams", global::Tickhold.Json.UnlessZero(global::Tickhold.Json.Bool(Datagrams))));
         ushort global::Tickhold.IMessage.Opcode => 0x0002;
         void global::Tickhold.IMessage.Read(global::System.ReadOnlySpan<byte> body) => this = global::Tickhold.JsonValue.Parse(body).To<Welcome>();
         void global::Tickhold.IMessage.Write(global::Tickhold.PackedWriter writer) => writer.Json(this);
@@ -486,6 +489,46 @@ namespace Tickhold.Protocol
         void global::Tickhold.IMessage.Read(global::System.ReadOnlySpan<byte> body) => this = global::Tickhold.JsonValue.Parse(body).To<ForgetDevice>();
         void global::Tickhold.IMessage.Write(global::Tickhold.PackedWriter writer) => writer.Json(this);
         ushort global::Tickhold.IClientMessage.ReplyOpcode => 0x000D;
+    }
+
+    /// <summary>UseDatagrams asks for a `DatagramOffer`, if `Welcome` has `datagrams`. It is the client&#39;s last plain frame: from then on its connection carries pieces.</summary>
+    public struct UseDatagrams : global::Tickhold.IJson, global::Tickhold.IClientMessage
+    {
+        void global::Tickhold.IJson.FromJson(global::Tickhold.JsonValue json)
+        {
+        }
+        global::Tickhold.JsonValue global::Tickhold.IJson.ToJson() => global::Tickhold.Json.Object();
+        ushort global::Tickhold.IMessage.Opcode => 0x001A;
+        void global::Tickhold.IMessage.Read(global::System.ReadOnlySpan<byte> body) => this = global::Tickhold.JsonValue.Parse(body).To<UseDatagrams>();
+        void global::Tickhold.IMessage.Write(global::Tickhold.PackedWriter writer) => writer.Json(this);
+        ushort global::Tickhold.IClientMessage.ReplyOpcode => 0;
+    }
+
+    /// <summary>DatagramOffer is the server&#39;s last plain frame. An empty Host means the address that the connection goes to. ClientKeys seal what the client sends, and ServerKeys what the server sends.</summary>
+    public struct DatagramOffer : global::Tickhold.IJson, global::Tickhold.IServerMessage
+    {
+        public string Host;
+        public ushort Port;
+        public uint Link;
+        public byte[] ClientKeys;
+        public byte[] ServerKeys;
+        void global::Tickhold.IJson.FromJson(global::Tickhold.JsonValue json)
+        {
+            Host = json["host"].String;
+            Port = (ushort)json["port"].Unsigned(ushort.MaxValue);
+            Link = (uint)json["link"].Unsigned(uint.MaxValue);
+            ClientKeys = json["client_keys"].Bytes;
+            ServerKeys = json["server_keys"].Bytes;
+        }
+        global::Tickhold.JsonValue global::Tickhold.IJson.ToJson() => global::Tickhold.Json.Object(
+            ("host", global::Tickhold.Json.String(Host)),
+            ("port", global::Tickhold.Json.Unsigned(Port)),
+            ("link", global::Tickhold.Json.Unsigned(Link)),
+            ("client_keys", global::Tickhold.Json.Bytes(ClientKeys)),
+            ("server_keys", global::Tickhold.Json.Bytes(ServerKeys)));
+        ushort global::Tickhold.IMessage.Opcode => 0x001B;
+        void global::Tickhold.IMessage.Read(global::System.ReadOnlySpan<byte> body) => this = global::Tickhold.JsonValue.Parse(body).To<DatagramOffer>();
+        void global::Tickhold.IMessage.Write(global::Tickhold.PackedWriter writer) => writer.Json(this);
     }
 
     /// <summary>ListCharacters asks for a `CharacterList`.</summary>
@@ -6595,6 +6638,9 @@ namespace Tickhold.Protocol
         /// <summary>ForgetDevice cuts off the device on which an account began as a guest, so that only its password opens it. Send it to sign out. From then on that device&#39;s token makes a new account.</summary>
         public static global::System.Threading.Tasks.Task<RequestDone> ForgetDeviceAsync(this global::Tickhold.Client client, global::System.Threading.CancellationToken cancellation = default) =>
             client.RequestAsync(new ForgetDevice {  }, cancellation);
+        /// <summary>UseDatagrams asks for a `DatagramOffer`, if `Welcome` has `datagrams`. It is the client&#39;s last plain frame: from then on its connection carries pieces.</summary>
+        public static bool SendUseDatagrams(this global::Tickhold.Client client) =>
+            client.Send(new UseDatagrams {  });
         /// <summary>Target selects an entity in view, or nothing with 0. With Attack set the basic attack repeats on it. It ends in a change of `Vitals` or in `CastFailed`.</summary>
         public static bool SendTarget(this global::Tickhold.Client client, uint entity, bool attack) =>
             client.Send(new Target { Entity = entity, Attack = attack });
@@ -7461,6 +7507,8 @@ namespace Tickhold.Protocol
             new global::Tickhold.TypeShape(global::Tickhold.TypeKind.JsonMessage, "Quit", 0x0017, ""),
             new global::Tickhold.TypeShape(global::Tickhold.TypeKind.JsonMessage, "TokenLogin", 0x0018, ""),
             new global::Tickhold.TypeShape(global::Tickhold.TypeKind.JsonMessage, "ForgetDevice", 0x0019, ""),
+            new global::Tickhold.TypeShape(global::Tickhold.TypeKind.JsonMessage, "UseDatagrams", 0x001A, ""),
+            new global::Tickhold.TypeShape(global::Tickhold.TypeKind.JsonMessage, "DatagramOffer", 0x001B, ""),
             new global::Tickhold.TypeShape(global::Tickhold.TypeKind.JsonMessage, "ListCharacters", 0x0020, ""),
             new global::Tickhold.TypeShape(global::Tickhold.TypeKind.JsonMessage, "CharacterList", 0x0021, ""),
             new global::Tickhold.TypeShape(global::Tickhold.TypeKind.JsonMessage, "CreateCharacter", 0x0022, ""),

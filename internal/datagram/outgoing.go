@@ -1,0 +1,116 @@
+package datagram
+
+import "time"
+
+const (
+	// maxPayload leaves room for the kind and two offsets.
+	maxPayload = 1160
+	// window is what one flush can carry, in four datagrams.
+	window = 4 * maxPayload
+	// reach is how far datagrams may run ahead of what is acknowledged.
+	reach = 32 << 10
+
+	// A flush that follows another more closely than this repeats nothing.
+	repeatPause = 15 * time.Millisecond
+	// With no flush to ride on, urgent bytes are repeated after firstRepeat, and then ever more rarely. The
+	// others wait for slowRepeat, because the next move or snapshot and the acknowledgement come sooner.
+	firstRepeat = 25 * time.Millisecond
+	slowRepeat  = 150 * time.Millisecond
+	// stalled is how long datagrams may go with nothing acknowledged before they are given up.
+	stalled = 500 * time.Millisecond
+
+	keptBuffer = 2 * window // a larger one is let go once it is empty
+)
+
+// outgoing keeps our stream until the peer has it, and chooses what each carrier takes.
+type outgoing struct {
+	bytes []byte
+	// Each offset is the end of what has been...
+	acked   uint64 // acknowledged, or left to the connection alone. Bytes begins here
+	sent    uint64 // put in a datagram
+	carried uint64 // given to the connection
+	flushed uint64 // seen by a flush
+	urgent  uint64 // written with a frame that somebody waits for
+
+	progressed, repeated, rewound, repeatAt Time
+	pause                                   time.Duration // before the next repeat of urgent bytes
+}
+
+func (o *outgoing) end() uint64 { return o.acked + uint64(len(o.bytes)) }
+
+func (o *outgoing) between(from, to uint64) []byte { return o.bytes[from-o.acked : to-o.acked] }
+
+func (o *outgoing) write(frames []byte, urgent bool) {
+	o.bytes = append(o.bytes, frames...)
+	if urgent {
+		o.urgent, o.pause = o.end(), firstRepeat
+	}
+}
+
+func (o *outgoing) acknowledge(offset uint64, now Time) {
+	if offset <= o.acked {
+		return
+	}
+	o.bytes = o.bytes[:copy(o.bytes, o.bytes[offset-o.acked:])]
+	if len(o.bytes) == 0 && cap(o.bytes) > keptBuffer {
+		o.bytes = nil
+	}
+	o.acked, o.progressed = offset, now
+	o.sent, o.carried, o.flushed = max(o.sent, offset), max(o.carried, offset), max(o.flushed, offset)
+}
+
+// waits says whether bytes that have gone out lack their acknowledgement.
+func (o *outgoing) waits() bool { return o.acked < o.flushed }
+
+func (o *outgoing) hasStalled(now Time) bool { return o.waits() && now >= o.progressed+stalled }
+
+// wantsAck says whether the peer should acknowledge without waiting for a datagram of its own.
+func (o *outgoing) wantsAck() bool { return o.acked < o.urgent || len(o.bytes) > window/2 }
+
+func (o *outgoing) next() Time {
+	if !o.waits() {
+		return Never
+	}
+	return min(o.repeatAt, o.progressed+stalled)
+}
+
+// choose returns the bytes for this flush's datagrams, and how far the connection must have carried the stream.
+func (o *outgoing) choose(now Time) (chosen span, carry uint64) {
+	end := o.end()
+	if end == o.flushed && now < o.next() {
+		return span{offset: end}, o.carried
+	}
+	from := o.sent
+	if !o.waits() || now >= min(o.repeated+repeatPause, o.repeatAt) {
+		from = o.beginRepeat(now)
+	}
+	to := min(end, from+window, o.acked+reach)
+	o.sent, o.flushed = to, end
+	switch {
+	case to < end:
+		carry = end
+	case len(o.bytes) > window:
+		carry = end - window
+	}
+	return span{from, o.between(from, to)}, carry
+}
+
+// beginRepeat returns where datagrams start. If not all fits, half of them repeat and half go on.
+func (o *outgoing) beginRepeat(now Time) (from uint64) {
+	if !o.waits() {
+		o.progressed = now
+	}
+	if now >= max(o.progressed, o.rewound)+slowRepeat {
+		o.sent, o.rewound = o.acked, now // the peer lacks something that is too old to be repeated
+	}
+	o.repeated, o.repeatAt = now, now+slowRepeat
+	if o.wantsAck() {
+		o.pause = max(o.pause, firstRepeat)
+		o.repeatAt = now + o.pause
+		o.pause = min(2*o.pause, slowRepeat)
+	}
+	if len(o.bytes) <= window || o.sent < o.acked+window/2 {
+		return o.acked
+	}
+	return min(o.end()-window, o.sent-window/2)
+}
