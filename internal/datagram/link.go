@@ -52,7 +52,7 @@ type Address [48]byte
 type Host interface {
 	// Receive takes the next bytes of the peer's stream.
 	Receive(stream []byte)
-	// SendDatagram may lose it. A client's has no address.
+	// SendDatagram may lose it. A client ignores the address.
 	SendDatagram(to *Address, datagram []byte)
 }
 

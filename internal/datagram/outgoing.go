@@ -57,6 +57,9 @@ func (o *outgoing) acknowledge(offset uint64, now Time) {
 	}
 	o.acked, o.progressed = offset, now
 	o.sent, o.carried, o.flushed = max(o.sent, offset), max(o.carried, offset), max(o.flushed, offset)
+	if o.sent < o.flushed { // what did not fit goes on at the pace of the acknowledgements
+		o.pause, o.repeatAt = firstRepeat, min(o.repeatAt, o.repeated+firstRepeat)
+	}
 }
 
 // waits says whether bytes that have gone out lack their acknowledgement.

@@ -47,7 +47,8 @@ func TestOnlyABusyLoopHoldsNews(t *testing.T) {
 		flushes   int
 		holds     bool
 	}{{50 * time.Millisecond, 2900, false}, {50 * time.Millisecond, 8000, true}, {0, 8000, false}} {
-		l := &loop{gateway: newRig(t, func(g *settings.Gateway) { g.ReadPause.Duration = second.readPause }).gateway}
+		l := &loop{}
+		l.gateway = newRig(t, func(g *settings.Gateway) { g.ReadPause.Duration = second.readPause }).gateway
 		l.prepareNews()
 		l.flushes, l.now = second.flushes, l.now.Add(time.Second)
 		l.weighFlushes()

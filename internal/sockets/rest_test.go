@@ -89,8 +89,8 @@ func TestNewConnectionsAndClosingDoNotWaitForARest(t *testing.T) {
 }
 
 func TestALoopRestsOnlyWhileThatPays(t *testing.T) {
-	l := &loop{gateway: newRig(t, func(*settings.Gateway) {}).gateway}
-	l.prepareRests()
+	l := &loop{}
+	l.prepareRests(newRig(t, func(*settings.Gateway) {}).gateway)
 	for i, window := range []struct {
 		moves, others int
 		rests         bool
