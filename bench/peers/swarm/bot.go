@@ -39,7 +39,7 @@ func (b *Bot) Send(message []byte) { b.sendFrame(ws.OpBinary, message) }
 func (b *Bot) SendDatagram(datagram []byte) { b.write(UDP, datagram) }
 
 // CountUpdate notes that an update frame has just reached the player.
-func (b *Bot) CountUpdate() { b.swarm.tally.update(b, b.swarm.clock()) }
+func (b *Bot) CountUpdate() { b.swarm.tally.update(b, Clock()) }
 
 func (b *Bot) drop() {
 	if b.dropped {

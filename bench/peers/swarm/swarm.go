@@ -45,6 +45,10 @@ type Config struct {
 	Probes []int
 	// OnMove, if set, is called just before each move of each player.
 	OnMove func(player int, to workload.Position)
+	// OnWake, if set, is called for a bot soon after it has joined, and then as [Bot.WakeAt] asks.
+	OnWake func(*Bot)
+	// OnWindow, if set, is called as the measuring window opens.
+	OnWindow func()
 }
 
 // Result is the part of the report that bots can know, and the window it covers.
@@ -59,9 +63,10 @@ type swarm struct {
 	events  []unix.EpollEvent
 	walkers []workload.Walker
 	bots    []Bot         // by player; zero for probes
-	epoch   time.Time     // when the clock was 0
 	began   time.Duration // to walk
 	sent    int
+	wakeAt  []time.Duration // by player
+	woke    time.Duration
 	tally   tally
 
 	in     []byte // scratch space
@@ -77,18 +82,21 @@ func Run(config Config) (Result, error) {
 	}
 	gaps := make([]float64, 0, s.Players*(s.Seconds+1)*workload.Rate)
 	runtime.GC() // or the garbage of joining could be collected in the window
-	s.began = s.clock()
+	s.began = Clock()
 	s.play(workload.WarmUp)
 
 	fmt.Println(contract.Measuring)
 	window := time.Duration(s.Seconds) * time.Second
-	s.tally = tally{start: s.clock(), gapsMS: gaps}
+	s.tally = tally{start: Clock(), gapsMS: gaps}
+	if s.OnWindow != nil {
+		s.OnWindow()
+	}
 	s.play(window)
-	end := s.clock()
+	end := Clock()
 	if late := end - s.nextSend(); late > window/20 {
 		return Result{}, fmt.Errorf("the load fell %v behind: too many players for its core", late.Round(time.Millisecond))
 	}
-	return Result{s.tally.report(s.bots, end), s.epoch.Add(s.tally.start), s.epoch.Add(end)}, nil
+	return Result{s.tally.report(s.bots, end), epoch.Add(s.tally.start), epoch.Add(end)}, nil
 }
 
 // start returns once everyone has joined.
@@ -102,7 +110,7 @@ func start(config Config) (*swarm, error) {
 		epoll:  epoll,
 		events: make([]unix.EpollEvent, batch),
 		bots:   make([]Bot, config.Players),
-		epoch:  time.Now(),
+		wakeAt: make([]time.Duration, config.Players),
 		in:     make([]byte, 256<<10),
 	}
 	for player := range s.Players {
@@ -110,9 +118,6 @@ func start(config Config) (*swarm, error) {
 	}
 	return s, s.joinAll()
 }
-
-// clock costs half of what time.Now does.
-func (s *swarm) clock() time.Duration { return time.Since(s.epoch) }
 
 func (s *swarm) botPlayers() (players []int) {
 	for player := range s.Players {
@@ -124,7 +129,7 @@ func (s *swarm) botPlayers() (players []int) {
 }
 
 func (s *swarm) play(d time.Duration) {
-	for end := s.clock() + d; s.clock() < end; {
+	for end := Clock() + d; Clock() < end; {
 		if sends, reads := s.send(), s.receive(); sends < batch && reads < batch {
 			rawsocket.Pause(pause)
 		}
@@ -137,7 +142,7 @@ func (s *swarm) nextSend() time.Duration {
 }
 
 func (s *swarm) send() (count int) {
-	for now := s.clock(); count < batch && s.nextSend() < now; count++ {
+	for now := Clock(); count < batch && s.nextSend() < now; count++ {
 		player := s.sent % s.Players
 		s.sent++
 		to := s.walkers[player].Step()
@@ -151,10 +156,12 @@ func (s *swarm) send() (count int) {
 	return count
 }
 
+// receive reads what has arrived, and then wakes the bots that are due.
 func (s *swarm) receive() (count int) {
 	count = rawsocket.Ready(s.epoll, s.events)
 	for i := range count {
 		s.bots[s.events[i].Fd].read(Carrier(s.events[i].Pad))
 	}
+	s.wake()
 	return count
 }

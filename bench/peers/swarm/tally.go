@@ -10,7 +10,7 @@ import (
 	"github.com/tickhold/tickhold/bench/peers/internal/stats"
 )
 
-// tally counts what the bots have received since start. Its times are the swarm's clock's.
+// tally counts what the bots have received since start. Its times are Clock's.
 type tally struct {
 	start  time.Duration
 	bytes  int
