@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -33,22 +34,36 @@ type entityKey struct {
 type protocol struct {
 	contract.Options
 	players   []player
-	move      wire.Move // scratch space
-	frame     []byte
+	datagrams bool
+	moves     moveEncoder
+	out       []byte   // scratch space
 	byEntity  sync.Map // entityKey to the player's number
 	sightings []swarm.Sighting
 	fault     error
 }
 
 func load(o contract.Options) (contract.Report, error) {
-	p := &protocol{Options: o, players: make([]player, o.Players)}
+	datagrams, err := usesDatagrams()
+	if err != nil {
+		return contract.Report{}, err
+	}
+	p := &protocol{Options: o, players: make([]player, o.Players), datagrams: datagrams}
 	decoders := p.chooseDecoders()
 	sends := swarm.NewSends(o)
-	result, err := swarm.Run(swarm.Config{Options: o, Protocol: p, OnMove: sends.Note})
-	if p.fault != nil {
-		return contract.Report{}, p.fault
+	config := swarm.Config{Options: o, Protocol: p, OnMove: sends.Note}
+	if datagrams {
+		config.OnWindow = p.forgetCarriers
+		config.OnWake = func(b *swarm.Bot) { p.send(b, nil) }
 	}
-	return result.Complete(sends, p.sightings, decoders), err
+	result, err := swarm.Run(config)
+	err = cmp.Or(p.fault, err)
+	if err == nil && datagrams {
+		err = checkCarriers(p.players)
+	}
+	if err != nil {
+		return contract.Report{}, err
+	}
+	return result.Complete(sends, p.sightings, decoders), nil
 }
 
 // chooseDecoders has everyone decode if that fits the budget, and else the most typical players.
@@ -76,6 +91,12 @@ func (p *protocol) Join(ctx context.Context, number int, start workload.Position
 	}
 	pl := &p.players[number]
 	pl.start(number)
+	if p.datagrams {
+		pl.link = newLink(pl, p.Port)
+		if err := conn.DialUDP(p.Options); err != nil {
+			return nil, err
+		}
+	}
 	if err := pl.enter(conn); err != nil {
 		return nil, err
 	}
@@ -111,22 +132,40 @@ func (p *protocol) observe(pl *player) {
 }
 
 func (p *protocol) Move(b *swarm.Bot, to workload.Position) {
-	at := swarm.Place(b.Player, to)
-	p.move = wire.Move{Epoch: p.players[b.Player].epoch, X: at.X, Y: at.Y}
-	p.frame, _ = wire.Append(p.frame[:0], &p.move) // a Move always encodes
-	b.Send(p.frame)
+	pl, at := &p.players[b.Player], swarm.Place(b.Player, to)
+	p.send(b, p.moves.encode(wire.Move{Epoch: pl.epoch, X: at.X, Y: at.Y}))
+	if pl.link != nil {
+		pl.link.countMove()
+	}
 }
 
-func (p *protocol) Receive(b *swarm.Bot, _ swarm.Carrier, message []byte) {
+func (p *protocol) Receive(b *swarm.Bot, by swarm.Carrier, message []byte) {
 	pl := &p.players[b.Player]
-	hasSnapshot, err := pl.receive(message)
-	if err != nil && p.fault == nil {
-		p.fault = fmt.Errorf("player %d: %w", b.Player, err)
-	}
-	if hasSnapshot {
+	pl.take(by, message)
+	for ; pl.snapshots > 0; pl.snapshots-- {
 		b.CountUpdate()
 	}
-	if len(pl.out) > 0 {
-		b.Send(pl.takeOutput())
+	if pl.fault != nil && p.fault == nil {
+		p.fault = fmt.Errorf("player %d: %w", b.Player, pl.fault)
+	}
+	p.send(b, nil)
+}
+
+// send sends what a player has waiting, and then frames.
+func (p *protocol) send(b *swarm.Bot, frames []byte) {
+	pl := &p.players[b.Player]
+	if pl.link != nil {
+		pl.link.bot = b
+	}
+	p.out = pl.flush(p.out[:0], frames)
+	if len(p.out) > 0 {
+		b.Send(p.out)
+	}
+}
+
+func (p *protocol) forgetCarriers() {
+	for i := range p.players {
+		l := p.players[i].link
+		l.movesBy, l.snapshotsBy = [2]int{}, [2]int{}
 	}
 }

@@ -5,6 +5,7 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/tickhold/tickhold/bench/peers/contract"
@@ -16,6 +17,19 @@ const (
 )
 
 func main() { contract.Main(serve, load) }
+
+// usesDatagrams reads the choice of transport, which serve and load must share.
+func usesDatagrams() (bool, error) {
+	const name = "TICKHOLD_SUBJECT_TRANSPORT"
+	switch transport := os.Getenv(name); transport {
+	case "", "ws":
+		return false, nil
+	case "udp":
+		return true, nil
+	default:
+		return false, fmt.Errorf("%s must be ws or udp, got %q", name, transport)
+	}
+}
 
 // nameOf spells a player's number in letters, which is how the server learns it.
 func nameOf(player int) string {

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -18,12 +19,16 @@ import (
 type player struct {
 	number          int
 	state           *client.State
+	link            *link // nil unless it uses datagrams
 	out             []byte
-	epoch           uint8 // of state's latest Place
+	partial         []byte // the start of a frame whose end has not arrived
+	snapshots       int    // that have arrived and are not yet counted
+	epoch           uint8  // of state's latest Place
 	decodes, probes bool
+	entered         bool
+	fault           error
 
 	character string
-	refusal   error
 }
 
 func (pl *player) start(number int) {
@@ -33,31 +38,30 @@ func (pl *player) start(number int) {
 		if created, ok := client.As[wire.CharacterCreated](frame); ok {
 			pl.character = created.Character.ID
 		} else if refused, ok := client.As[wire.Refused](frame); ok {
-			pl.refusal = fmt.Errorf("request %v was refused: %w", refused.Request, refused)
+			pl.fail(fmt.Errorf("request %v was refused: %w", refused.Request, refused))
 		}
 		pl.epoch = pl.state.Place.Epoch
 		if pl.state.Corrections > 0 {
-			pl.refusal = errors.New("the server corrected a legal move")
+			pl.fail(errors.New("the server corrected a legal move"))
 		}
 	}
 }
 
-func (pl *player) takeOutput() (out []byte) {
-	out, pl.out = pl.out, pl.out[:0]
-	return out
-}
+// fail keeps the first error.
+func (pl *player) fail(err error) { pl.fault = cmp.Or(pl.fault, err) }
 
-func (pl *player) enter(conn *swarm.Conn) (err error) {
+func (pl *player) enter(conn *swarm.Conn) error {
 	s := pl.state
 	ask := func(message wire.Message, answered func() bool) {
-		if err == nil {
-			err = s.Send(message)
-		}
-		for err == nil && (len(pl.out) > 0 || !answered()) {
-			err = pl.exchange(conn)
+		pl.fail(s.Send(message))
+		for pl.fault == nil && (len(pl.out) > 0 || !answered()) {
+			pl.fail(pl.exchange(conn))
 		}
 	}
 	ask(wire.Hello{Protocol: wire.Protocol}, func() bool { return s.Welcome.Protocol != 0 })
+	if pl.link != nil && !s.Welcome.Datagrams {
+		pl.fail(errors.New("the server offers no datagrams"))
+	}
 	ask(wire.GuestLogin{Device: rand.Text() + rand.Text()}, func() bool { return s.Login.Account != "" })
 	ask(wire.CreateCharacter{Name: nameOf(pl.number), Faction: faction}, func() bool { return pl.character != "" })
 	ask(wire.SelectCharacter{ID: pl.character}, func() bool { return s.Placed && s.Self() != nil })
@@ -65,35 +69,61 @@ func (pl *player) enter(conn *swarm.Conn) (err error) {
 	if !pl.decodes {
 		s.View.Entities = s.View.Entities[:min(1, len(s.View.Entities))]
 	}
-	return err
+	pl.entered, pl.snapshots = true, 0
+	return pl.fault
 }
 
 // exchange sends what waits, or else reads one message.
 func (pl *player) exchange(conn *swarm.Conn) error {
-	if len(pl.out) > 0 {
-		return conn.Send(pl.takeOutput())
+	if out := pl.flush(nil, nil); len(out) > 0 {
+		return conn.Send(out)
 	}
 	message, err := conn.Receive()
-	if err != nil {
-		return err
+	if err == nil {
+		pl.take(swarm.WebSocket, message)
 	}
-	return errors.Join(engine.Of(pl.state).Receive(message), pl.refusal)
+	return err
 }
 
-// receive relies on the server putting whole frames in each WebSocket message.
-// A player that does not decode still reads every frame but the snapshots.
-func (pl *player) receive(message []byte) (hasSnapshot bool, err error) {
-	for len(message) > 0 {
-		frame, size, err := wire.CutFrame(message, wire.MaxServerFrame)
-		if size == 0 {
-			return false, errors.Join(errors.New("a message ends within a frame"), err)
-		}
-		if frame.Op != wire.OpSnapshot || pl.decodes {
-			if err := engine.Of(pl.state).Receive(message[:size]); err != nil {
-				return false, err
-			}
-		}
-		hasSnapshot, message = hasSnapshot || frame.Op == wire.OpSnapshot, message[size:]
+// flush appends what the connection is to carry, of the frames that wait and then of more. Datagrams take the rest.
+func (pl *player) flush(dst, more []byte) []byte {
+	waiting := pl.out
+	pl.out = pl.out[:0]
+	if pl.link == nil {
+		return append(append(dst, waiting...), more...)
 	}
-	return hasSnapshot, pl.refusal
+	pl.link.client.Write(waiting)
+	pl.link.client.Write(more)
+	return pl.link.flush(dst)
+}
+
+// take takes a WebSocket message or a datagram.
+func (pl *player) take(by swarm.Carrier, data []byte) {
+	if pl.link == nil {
+		pl.Receive(data)
+	} else {
+		pl.link.take(by, data)
+	}
+}
+
+// Receive takes the stream's next bytes. A player that does not decode still reads every frame but the snapshots.
+func (pl *player) Receive(stream []byte) {
+	if len(pl.partial) > 0 {
+		stream = append(pl.partial, stream...)
+	}
+	for {
+		frame, size, err := wire.CutFrame(stream, wire.MaxServerFrame)
+		if size == 0 {
+			pl.fail(err)
+			break
+		}
+		if frame.Op == wire.OpSnapshot {
+			pl.snapshots++
+		}
+		if frame.Op != wire.OpSnapshot || pl.decodes || !pl.entered {
+			pl.fail(engine.Of(pl.state).Receive(stream[:size]))
+		}
+		stream = stream[size:]
+	}
+	pl.partial = append(pl.partial[:0], stream...)
 }

@@ -45,7 +45,7 @@ func worldName(index int) string { return fmt.Sprint("ground", index) }
 
 // settings leaves every check, limit and interval at its default. The operator's
 // port is off, unless TICKHOLD_OPS_LISTEN opens it for profiling.
-func settings(o contract.Options) string {
+func settings(o contract.Options, datagrams bool) string {
 	text := fmt.Sprintf(`
 realm.content = "."
 store.data = "data"
@@ -55,6 +55,9 @@ maps.view_radius = %v
 maps.max_visible = %d
 factions.%s.starts = [{ world = %q }]
 `, os.Getenv("TICKHOLD_OPS_LISTEN"), o.Address(), workload.ViewRadius, min(o.PerMap, 10_000), faction, worldName(0))
+	if datagrams {
+		text += fmt.Sprintf("gateway.udp_listen = %q\n", o.Address())
+	}
 	for index := range o.Maps() {
 		text += fmt.Sprintf("worlds.%s.max_players = %d\n", worldName(index), o.PerMap)
 	}
@@ -62,7 +65,11 @@ factions.%s.starts = [{ world = %q }]
 }
 
 func newNode(o contract.Options, folder string) (*tickhold.Node, error) {
-	config, err := configs.Load(configs.Source{File: filepath.Join(folder, "subject.toml"), Text: settings(o)})
+	datagrams, err := usesDatagrams()
+	if err != nil {
+		return nil, err
+	}
+	config, err := configs.Load(configs.Source{File: filepath.Join(folder, "subject.toml"), Text: settings(o, datagrams)})
 	if err != nil {
 		return nil, err
 	}

@@ -22,7 +22,7 @@ import (
 )
 
 // builtIn names the launchers in the folder subjects.
-var builtIn = []string{"tickhold", "colyseus", "colyseus-bun", "floor", "tcpfloor", "udpfloor"}
+var builtIn = []string{"tickhold", "tickhold-udp", "colyseus", "colyseus-bun", "floor", "tcpfloor", "udpfloor"}
 
 // results is what --json prints.
 type results struct {
