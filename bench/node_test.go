@@ -89,7 +89,7 @@ servers.east.capacity = 100000
 
 func inFolder(b *testing.B) string { return fmt.Sprintf("store.data = %q", b.TempDir()) }
 
-func must(b *testing.B, err error) {
+func must(b testing.TB, err error) {
 	b.Helper()
 	if err != nil {
 		b.Fatal(err)

@@ -18,18 +18,22 @@ import (
 	"github.com/tickhold/tickhold/realm"
 )
 
+const withUDP = "gateway.udp_listen = '127.0.0.1:0'"
+
 // door is one of a node's listeners, as the Go client reaches it. Both ends are in this process, so CPU figures cover both.
 type door struct {
 	b       *testing.B
 	address string
 	options client.Options
 	guests  int
+	// datagrams go beside a WebSocket.
+	datagrams bool
 }
 
 func onEachTransport(b *testing.B, run func(*testing.B, *door), features ...tickhold.Feature) {
-	for _, scheme := range []string{"ws", "tcp", "wss", "tls"} {
+	for _, scheme := range []string{"ws", "tcp", "wss", "tls", "udp"} {
 		b.Run("transport="+scheme, func(b *testing.B) {
-			d, settings := &door{b: b}, manyCopies
+			d, settings := &door{b: b, datagrams: scheme == "udp"}, manyCopies
 			if scheme == "wss" || scheme == "tls" {
 				pair := redistest.NewCertificate(b)
 				settings += fmt.Sprintf("\n[gateway]\ntls_cert = %q\ntls_key = %q", pair.File, pair.KeyFile)
@@ -37,10 +41,17 @@ func onEachTransport(b *testing.B, run func(*testing.B, *door), features ...tick
 				d.options.TLS, err = client.Trust(pair.File)
 				must(b, err)
 			}
+			if d.datagrams {
+				settings += "\n" + withUDP
+			}
 			node := livetest.Start(b, settings, features...)
-			d.address = scheme + "://" + node.Addr()
-			if scheme == "tcp" || scheme == "tls" {
+			switch scheme {
+			case "tcp", "tls":
 				d.address = scheme + "://" + node.TCPAddr()
+			case "udp":
+				d.address = node.Addr()
+			default:
+				d.address = scheme + "://" + node.Addr()
 			}
 			run(b, d)
 		})
@@ -63,7 +74,7 @@ func (d *door) join(count int, selfOnly bool) []*client.Client {
 				return err
 			}
 			d.b.Cleanup(clients[i].Close)
-			return enter(ctx, clients[i], name)
+			return enter(ctx, clients[i], name, d.datagrams)
 		})
 	}
 	must(d.b, logins.Wait())
@@ -71,7 +82,8 @@ func (d *door) join(count int, selfOnly bool) []*client.Client {
 	return clients
 }
 
-func enter(ctx context.Context, c *client.Client, name string) error {
+// enter also waits for datagrams, if they are expected.
+func enter(ctx context.Context, c *client.Client, name string, datagrams bool) error {
 	if _, err := c.GuestLogin(ctx, fmt.Sprintf("%32s", name)); err != nil {
 		return err
 	}
@@ -82,7 +94,12 @@ func enter(ctx context.Context, c *client.Client, name string) error {
 	if _, err := c.Select(ctx, character.ID); err != nil {
 		return err
 	}
-	return c.Ready(ctx)
+	err = c.Ready(ctx)
+	for err == nil && datagrams && !c.OnDatagrams() {
+		time.Sleep(time.Millisecond)
+		err = ctx.Err()
+	}
+	return err
 }
 
 func reportSpread(b *testing.B, times []time.Duration) {
@@ -104,16 +121,17 @@ func (echo) Spec() wire.Spec {
 
 func (echoed) Spec() wire.Spec { return wire.Spec{Op: wire.FirstGameOpcode + 1} }
 
+var echoing = tickhold.Feature{Name: "echo", Realm: func(r *realm.Realm) {
+	m := r.Module("echo")
+	r.Rules.Sends(echoed{})
+	realm.Handle(m, func(from realm.Client, request echo) error {
+		m.Tell(from, echoed(request))
+		return nil
+	})
+}}
+
 // BenchmarkTransportRequest gives the median round trip of a JSON request that a realm module sends back.
 func BenchmarkTransportRequest(b *testing.B) {
-	module := tickhold.Feature{Name: "echo", Realm: func(r *realm.Realm) {
-		m := r.Module("echo")
-		r.Rules.Sends(echoed{})
-		realm.Handle(m, func(from realm.Client, request echo) error {
-			m.Tell(from, echoed(request))
-			return nil
-		})
-	}}
 	onEachTransport(b, func(b *testing.B, d *door) {
 		c := d.join(1, false)[0]
 		for _, size := range []int{50, 50_000} {
@@ -131,7 +149,7 @@ func BenchmarkTransportRequest(b *testing.B) {
 				reportSpread(b, trips)
 			})
 		}
-	}, module)
+	}, echoing)
 }
 
 // BenchmarkTransportMove gives the median time from a move to the snapshot that shows it, among 50 walkers at one start of the demo.
