@@ -46,6 +46,7 @@ func strikes() []fault {
 		{"panic_in_handler", (*run).panicInHandler}, {"panic_in_update", (*run).panicInUpdate}, {"panic_in_module", (*run).panicInModule},
 		{"hung_map", func(r *run, _ string, _ *node) { r.hangNext = true }},
 		{"disconnect", (*run).disconnect}, {"second_login", (*run).secondLogin}, {"slow_client", (*run).stall},
+		{"datagrams_blocked", (*run).blockDatagrams}, {"address_change", (*run).changeAddress},
 	}
 }
 

@@ -15,7 +15,7 @@ import (
 	"github.com/tickhold/tickhold/save/memstore"
 )
 
-var checkNames = []string{"commits", "audits", "confirmed_saves", "origins", "server_changes", "views", "selects", "leaks", "answers", "repeats", "deeds", "vendor_deals", "full_views", "calm_seeds",
+var checkNames = []string{"commits", "audits", "confirmed_saves", "origins", "server_changes", "views", "selects", "leaks", "answers", "repeats", "deeds", "vendor_deals", "full_views", "views_by_datagram", "calm_seeds",
 	"unique_traded", "unique_mailed", "unique_banked", "unique_sold", "yields"}
 
 // auditEvery is how many commits pass between audits, since a crash can leave the store after any.

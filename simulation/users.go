@@ -22,6 +22,7 @@ const impatience = 3 * time.Second
 // user is one person with an account, across sessions.
 type user struct {
 	name    string
+	line    line
 	session *session
 	// character is the name of the one that it last selected.
 	character string
@@ -55,7 +56,7 @@ type session struct {
 func (r *run) addUsers() {
 	r.actions = slices.DeleteFunc(slices.Concat(builtInActions(), r.Actions), func(Action) bool { return r.oneIn(3) })
 	for i := range 3 + r.random.IntN(3) {
-		u := &user{name: fmt.Sprintf("User%c", 'a'+i)}
+		u := &user{name: fmt.Sprintf("User%c", 'a'+i), line: r.chooseLine()}
 		if i == 0 && r.oneIn(2) {
 			u.brain, _ = bots.NewBrain(pick(r.random, []string{"mixed", "economy"}), r.assets, r.seed) // a game without combat has none
 		}
@@ -106,6 +107,7 @@ func (r *run) connect(u *user) {
 		return
 	}
 	s := &session{Player: engine.Of(r.realm).NewPlayer(), user: u}
+	s.useLine()
 	if n := pick(r.random, r.up()); n != nil && engine.Of(s).Dial(n.Process) {
 		r.sessions = append(slices.DeleteFunc(r.sessions, func(old *session) bool { return !old.Connected() && old.user.session != old }), s)
 		u.session, s.boot, s.began = s, n.Node.Realm().Node, r.steps

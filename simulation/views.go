@@ -39,6 +39,9 @@ func (r *run) installViews(modules *realm.Realm) {
 		clear(v.lags)
 		for _, p := range m.Players() {
 			if s := r.sessionOf(p); s != nil {
+				if engine.Of(s).OnDatagrams() {
+					r.counts["views_by_datagram"]++
+				}
 				if err := v.compare(m, p, &s.View); err != nil {
 					r.fail("the view of %s on map %d of %s is wrong: %v", p.Character, m.ID, m.World.Name, err)
 				}
@@ -55,7 +58,7 @@ func (r *run) sessionOf(p *ecs.Player) *session {
 	for _, s := range r.sessions {
 		if engine.Of(s).Session() == p.Session && !s.stalled {
 			engine.Of(s).Stall(false)
-			if engine.Of(s).Session() == p.Session {
+			if engine.Of(s).Session() == p.Session && engine.Of(s).HasAll() {
 				return s
 			}
 		}

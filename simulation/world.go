@@ -43,8 +43,9 @@ func shrink(config *configs.Config) {
 	config.Maps.GiveUpAfter.Duration, config.Maps.LogoutCountdown.Duration = 3*time.Second, 0
 	config.Gateway.SkipBacklog, config.Store.ShutdownDeadline.Duration = 1024, 2*time.Second
 	config.Accounts.Guests, config.Accounts.MaxCharacters = true, 3
+	config.Gateway.UDPListen = "127.0.0.1:0" // so that they are offered: no port is opened
 	for _, server := range config.Servers {
-		server.Address, server.TCPAddress = "", ""
+		server.Address, server.TCPAddress, server.UDPAddress = "", "", ""
 	}
 	ground := terrain.NewGrid(0, 0, side, side, func(int, int) bool { return false })
 	for _, world := range config.Worlds {

@@ -34,6 +34,7 @@ type Player struct {
 	stalled   bool
 	unread    []byte
 	lag       lagging
+	udp       *datagrams     // nil unless it is to use them
 	answers   map[uint32]int // by the id of their request
 }
 
@@ -82,6 +83,9 @@ func (p playerEngine) Dial(to *Process) bool {
 		p.listed, p.realm.players = true, append(p.realm.players, p.Player)
 	}
 	p.applyLag()
+	if p.udp != nil {
+		p.udp.connect()
+	}
 	engine.Of(p.State).Reconnect()
 	p.Send(wire.Hello{Protocol: wire.Protocol, Regions: !p.noRegions, Echoes: true})
 	return true
@@ -113,6 +117,8 @@ func (p playerEngine) SendBytes(data []byte) {
 func (p *Player) write(data []byte) {
 	switch {
 	case p.conn == nil:
+	case p.udp.inUse():
+		p.udp.write(data)
 	case p.lag.line != nil:
 		p.lag.receive(data)
 	default:
@@ -170,9 +176,12 @@ func (p *Player) flush() {
 	if p.stalled {
 		backlog = len(p.unread)
 	}
-	if p.lag.line != nil {
+	switch {
+	case p.udp.inUse():
+		last = p.udp.flushServer(backlog)
+	case p.lag.line != nil:
 		p.lag.flush(backlog)
-	} else {
+	default:
 		p.unread, last = p.conn.Flush(p.unread, backlog)
 	}
 	p.read(last)

@@ -78,6 +78,12 @@ type link struct {
 // Up says whether datagrams carry what this end sends.
 func (l *link) Up() bool { return l.up }
 
+// Written returns the length of this end's stream.
+func (l *link) Written() uint64 { return l.out.end() }
+
+// Received returns how much of the peer's stream has been delivered.
+func (l *link) Received() uint64 { return l.in.received }
+
 // Backlog returns how many bytes that are not acknowledged count as unsent. A socket's send buffer hides a part too.
 func (l *link) Backlog() int { return max(0, len(l.out.bytes)-reach) }
 

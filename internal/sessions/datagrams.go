@@ -88,6 +88,14 @@ func (c *Conn) ReceiveDatagram(from *datagram.Address, data []byte, now owner.Ti
 // OnDatagrams says whether datagrams carry what the client is sent.
 func (c *Conn) OnDatagrams() bool { return c.datagrams != nil && c.datagrams.link.Up() }
 
+// Written returns how many bytes have been flushed since the offer of datagrams.
+func (c *Conn) Written() uint64 {
+	if c.datagrams == nil {
+		return 0
+	}
+	return c.datagrams.link.Written()
+}
+
 // flush replaces the frames in dst[start:] with what the connection is to carry.
 func (d *datagrams) flush(dst []byte, start int, last bool) []byte {
 	now := d.conn.gateway.Clock.Now()
