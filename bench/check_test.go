@@ -40,7 +40,7 @@ func BenchmarkCheckWorlds(b *testing.B) {
 	}
 }
 
-// BenchmarkWorldsOnOneMap loads a realm whose worlds are all on the demo's largest map file, and makes a node of it.
+// BenchmarkWorldsOnOneMap loads a realm whose worlds are all on the demo's largest map file, and makes a node of it, which it does not start.
 func BenchmarkWorldsOnOneMap(b *testing.B) {
 	const worlds = 1000
 	text, err := fs.ReadFile(configs.Demo(), configs.DefaultFile)

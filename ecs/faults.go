@@ -40,7 +40,7 @@ func (m *Map) label(at site) {
 	}
 	if at != m.site {
 		m.site = at
-		pprof.SetGoroutineLabels(m.tools.labels[at])
+		pprof.SetGoroutineLabels(&m.labels[at])
 	}
 }
 

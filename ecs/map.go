@@ -1,11 +1,10 @@
 package ecs
 
 import (
-	"context"
 	"fmt"
 	"log/slog"
 	"math/rand/v2"
-	"runtime/pprof"
+	"sync"
 	"sync/atomic"
 
 	arche "github.com/mlange-42/arche/ecs"
@@ -35,7 +34,7 @@ const Never = owner.Never
 
 // worldTools is what the maps of one world share.
 type worldTools struct {
-	labels  []context.Context // by site
+	labels  func() []profileLabel // made as its first map opens
 	mark    stackmark.Mark
 	observe func(*TickReport)
 }
@@ -52,10 +51,7 @@ func (r rulesEngine) Prepare(h *maphost.Host) {
 		if h.Observe != nil {
 			tools.observe = h.Observe(world.Name)
 		}
-		for _, name := range r.sites {
-			labels := pprof.Labels("world", world.Name, "system", name)
-			tools.labels = append(tools.labels, pprof.WithLabels(context.Background(), labels))
-		}
+		tools.labels = sync.OnceValue(func() []profileLabel { return profileLabels(world.Name, r.sites) })
 		r.worlds[world.Name] = tools
 	}
 	for _, start := range r.preparations {
@@ -91,9 +87,10 @@ type Map struct {
 	// Rand is the map's seeded source of randomness.
 	Rand *rand.Rand
 
-	host  *maphost.Host
-	tools *worldTools
-	log   *slog.Logger
+	host   *maphost.Host
+	tools  *worldTools
+	labels []profileLabel // by site
+	log    *slog.Logger
 	// The gateway reads these for each message, so they are kept together.
 	rules *Rules
 	task  *owner.Task
@@ -168,6 +165,7 @@ func (r rulesEngine) Open(h *maphost.Host, latest *configs.Config, assets *sessi
 		now:         now,
 		parked:      true,
 	}
+	m.labels = m.tools.labels()
 	interval := info.World.ReplicationInterval.Duration
 	m.offset = h.Stagger.Take(info.World.MaxPlayers, m.Rand)
 	m.grid = (now - now%owner.Time(interval)).Add(m.offset.Within(interval) - 2*interval)

@@ -23,7 +23,7 @@ func (m mapEngine) Step(now owner.Time) (next owner.Time) {
 func (m *Map) step(now owner.Time) (next owner.Time) {
 	m.site = 0
 	m.beginFigures(now)
-	pprof.SetGoroutineLabels(m.tools.labels[0])
+	pprof.SetGoroutineLabels(&m.labels[0])
 	if fault := owner.Try(func() { m.tick(now) }); fault != nil {
 		m.recover(fault, nil)
 		m.fail()

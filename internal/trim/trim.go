@@ -31,6 +31,7 @@ func (t *Trimmer) Step(now owner.Time) owner.Time {
 		debug.FreeOSMemory()
 		_, held, live = heapFigures()
 		t.gaps = held - min(held, live)
+		unmapProgram()
 	}
 	t.allocated = allocated
 	return now.Add(trimCheck)

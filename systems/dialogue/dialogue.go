@@ -75,7 +75,7 @@ func addNamed[F any](r *ecs.Rules, to map[string]F, kind, name string, function 
 	if _, taken := to[name]; taken {
 		r.Fail("there are two dialogue %ss called %q", kind, name)
 	}
-	if !validName.MatchString(name) {
+	if !isName(name) {
 		r.Fail("the dialogue %s %q: %s", kind, name, nameAdvice)
 	}
 	to[name] = function

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tickhold/tickhold/internal/spelling"
 	"github.com/tickhold/tickhold/save"
@@ -15,11 +16,16 @@ import (
 const nameAdvice = "a name has 1 to 64 letters, digits, _ or -"
 
 var (
-	validName = regexp.MustCompile(`^[\pL\pM\pN_-]{1,64}$`)
+	nameLetters = regexp.MustCompile(`^[\pL\pM\pN_-]+$`)
 	// word matches a name in quotes, which may have spaces or be a keyword, or else a plain word.
 	word        = regexp.MustCompile(`"[^"]*"|'[^']*'|[^\s\p{Zs}]+`)
 	placeholder = regexp.MustCompile(`\{\w+\}`)
 )
+
+// isName counts apart from the pattern, where a count would take megabytes.
+func isName(text string) bool {
+	return utf8.RuneCountInString(text) <= 64 && nameLetters.MatchString(text)
+}
 
 func wordsOf(written string) []string { return word.FindAllString(strings.ToLower(written), -1) }
 
@@ -60,7 +66,7 @@ func didYouMean[V any](name string, known map[string]V) string {
 
 // name returns that of a node or a flag, in lower case.
 func (l *loader) name(path, written string) string {
-	if !validName.MatchString(written) {
+	if !isName(written) {
 		l.doc.Faultf(path, "%s, and %q does not", nameAdvice, written)
 	}
 	return strings.ToLower(written)
