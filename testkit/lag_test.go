@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/tickhold/tickhold/gateway/client"
+	"github.com/tickhold/tickhold/gateway/datagramapi"
 	"github.com/tickhold/tickhold/gateway/wire"
 	"github.com/tickhold/tickhold/internal/engine"
 	"github.com/tickhold/tickhold/testkit"
@@ -153,5 +154,40 @@ func TestOnlyMuchOnItsWayCountsAsBacklog(t *testing.T) {
 	r.Advance(time.Second)
 	if got := len(testkit.Take[wire.Refused](ada)); got < 16 || got > 40 || !ada.Connected() {
 		t.Fatalf("%d messages of 4 KiB came; connected: %t", got, ada.Connected())
+	}
+}
+
+func TestAConnectionThatDatagramsLeaveSilentIsProbedAndKept(t *testing.T) {
+	r := testkit.New(t, testkit.Options{Config: "gateway.udp_listen = '127.0.0.1:0'"})
+	p := r.Join("Ada")
+	engine.Of(p).SetDatagrams(testkit.Lag{RoundTrip: 100 * time.Millisecond, Loss: 0.05}, 0.1)
+	if err := p.Resume(); err != nil {
+		t.Fatal(err)
+	}
+	for i := range 1000 {
+		x, y := p.Position()
+		p.Move(x, y, uint8(i))
+		r.Advance(100 * time.Millisecond)
+	}
+	r.Advance(time.Second)
+	if !engine.Of(p).OnDatagrams() || p.Self().Facing != 999%256 {
+		t.Errorf("connected: %v, facing %d", p.Connected(), p.Self().Facing)
+	}
+	testkit.Must[wire.Asset](p, wire.AssetRequest{Name: "catalog.json"})
+}
+
+func TestDatagramsMayBeAskedForOnceAndOnlyIfTheyAreOffered(t *testing.T) {
+	for _, config := range []string{"", "gateway.udp_listen = '127.0.0.1:0'"} {
+		r := testkit.New(t, testkit.Options{Config: config})
+		p := r.Join("Ada")
+		engine.Of(p).SetDatagrams(testkit.Lag{}, 0)
+		if err := p.Resume(); err != nil {
+			t.Fatal(err)
+		}
+		p.Send(datagramapi.UseDatagrams{})
+		r.Until("the end", func() bool { return p.Closed != nil })
+		if p.Closed.Code != wire.ClosedProtocol {
+			t.Errorf("it was closed with %+v", p.Closed)
+		}
 	}
 }

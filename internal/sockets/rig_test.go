@@ -61,7 +61,7 @@ func newRig(t *testing.T, change func(*settings.Gateway)) *rig {
 	must(t, err)
 	g, err := sessions.New(sessions.Options{
 		Settings: settings, Clock: owner.SystemClock(), Log: slog.New(slog.DiscardHandler), Table: table,
-		Inlets: map[wire.Opcode]sessions.Inlet{row.Op: r}, Detached: func(*sessions.Session) {},
+		Inlets: map[wire.Opcode]sessions.Inlet{row.Op: r}, Detached: func(*sessions.Session) {}, PublicUDP: func() string { return "" },
 	}, sessions.NewAssets(nil, nil))
 	must(t, err)
 	if strings.Contains(t.Name(), "/tls") {
