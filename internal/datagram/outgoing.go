@@ -10,8 +10,9 @@ const (
 	// reach is how far datagrams may run ahead of what is acknowledged.
 	reach = 32 << 10
 
-	// A flush that follows another more closely than this repeats nothing.
-	repeatPause = 15 * time.Millisecond
+	// A flush that follows another more closely than this repeats nothing. What one flush cannot carry goes on
+	// at this pace, so that a region is out of the way before the next snapshot.
+	repeatPause = 10 * time.Millisecond
 	// With no flush to ride on, urgent bytes are repeated after firstRepeat, and then ever more rarely. The
 	// others wait for slowRepeat, because the next move or snapshot and the acknowledgement come sooner.
 	firstRepeat = 25 * time.Millisecond
@@ -28,6 +29,7 @@ type outgoing struct {
 	// Each offset is the end of what has been...
 	acked   uint64 // acknowledged, or left to the connection alone. Bytes begins here
 	sent    uint64 // put in a datagram
+	twice   uint64 // put in two
 	carried uint64 // given to the connection
 	flushed uint64 // seen by a flush
 	urgent  uint64 // written with a frame that somebody waits for
@@ -57,9 +59,7 @@ func (o *outgoing) acknowledge(offset uint64, now Time) {
 	}
 	o.acked, o.progressed = offset, now
 	o.sent, o.carried, o.flushed = max(o.sent, offset), max(o.carried, offset), max(o.flushed, offset)
-	if o.sent < o.flushed { // what did not fit goes on at the pace of the acknowledgements
-		o.pause, o.repeatAt = firstRepeat, min(o.repeatAt, o.repeated+firstRepeat)
-	}
+	o.twice = max(o.twice, offset)
 }
 
 // waits says whether bytes that have gone out lack their acknowledgement.
@@ -74,7 +74,15 @@ func (o *outgoing) next() Time {
 	if !o.waits() {
 		return Never
 	}
+	if o.isBehind() {
+		return min(o.repeated+repeatPause, o.progressed+stalled)
+	}
 	return min(o.repeatAt, o.progressed+stalled)
+}
+
+// isBehind says whether datagrams have yet to carry some bytes, or to repeat more than one flush can.
+func (o *outgoing) isBehind() bool {
+	return min(o.sent, o.twice+window) < min(o.flushed, o.acked+reach)
 }
 
 // choose returns the bytes for this flush's datagrams, and how far the connection must have carried the stream.
@@ -83,14 +91,19 @@ func (o *outgoing) choose(now Time) (chosen span, carry uint64) {
 	if end == o.flushed && now < o.next() {
 		return span{offset: end}, o.carried
 	}
-	from := o.sent
-	if !o.waits() || now >= min(o.repeated+repeatPause, o.repeatAt) {
-		from = o.beginRepeat(now)
+	from, limit := o.sent, min(end, o.acked+reach)
+	if !o.waits() || now >= o.repeated+repeatPause {
+		o.beginRepeat(now)
+		// It takes as much that is old as fits, and passes over nothing that has gone only once.
+		from = min(o.twice, max(limit, o.acked+window)-window)
+		o.twice = max(o.twice, min(o.sent, from+window))
+	} else if o.urgent > o.flushed {
+		o.repeatAt = min(o.repeatAt, now+firstRepeat)
 	}
-	to := min(end, from+window, o.acked+reach)
-	o.sent, o.flushed = to, end
+	to := min(limit, from+window)
+	o.sent, o.flushed = max(o.sent, to), end
 	switch {
-	case to < end:
+	case o.sent < end:
 		carry = end
 	case len(o.bytes) > window:
 		carry = end - window
@@ -98,13 +111,15 @@ func (o *outgoing) choose(now Time) (chosen span, carry uint64) {
 	return span{from, o.between(from, to)}, carry
 }
 
-// beginRepeat returns where datagrams start. If not all fits, half of them repeat and half go on.
-func (o *outgoing) beginRepeat(now Time) (from uint64) {
+func (o *outgoing) beginRepeat(now Time) {
 	if !o.waits() {
 		o.progressed = now
 	}
 	if now >= max(o.progressed, o.rewound)+slowRepeat {
-		o.sent, o.rewound = o.acked, now // the peer lacks something that is too old to be repeated
+		o.sent, o.twice, o.rewound = o.acked, o.acked, now // the peer lacks something that is too old to be repeated
+	}
+	if o.isBehind() {
+		o.pause = firstRepeat
 	}
 	o.repeated, o.repeatAt = now, now+slowRepeat
 	if o.wantsAck() {
@@ -112,8 +127,4 @@ func (o *outgoing) beginRepeat(now Time) (from uint64) {
 		o.repeatAt = now + o.pause
 		o.pause = min(2*o.pause, slowRepeat)
 	}
-	if len(o.bytes) <= window || o.sent < o.acked+window/2 {
-		return o.acked
-	}
-	return min(o.end()-window, o.sent-window/2)
 }
