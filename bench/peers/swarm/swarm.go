@@ -162,6 +162,8 @@ func (s *swarm) receive() (count int) {
 	for i := range count {
 		s.bots[s.events[i].Fd].read(Carrier(s.events[i].Pad))
 	}
-	s.wake()
+	if count < batch { // or a bot might repeat something whose acknowledgement waits to be read
+		s.wake()
+	}
 	return count
 }
