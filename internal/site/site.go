@@ -19,8 +19,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"unsafe"
 	"time"
+	"unsafe"
 
 	"github.com/tickhold/tickhold/clients/web"
 	"github.com/tickhold/tickhold/internal/sessions"
