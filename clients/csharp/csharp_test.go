@@ -58,7 +58,7 @@ func TestCSharp(t *testing.T) {
 
 // readInputs tells the cache of go test what only other programs read.
 func readInputs(t *testing.T) {
-	for _, folder := range []string{".", "../../gateway", "../../docs", "../../examples"} {
+	for _, folder := range []string{".", "../../gateway", "../../internal/datagram/testdata", "../../docs", "../../examples"} {
 		must(t, filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
 			if err == nil && entry.Name() == "Build~" {
 				return fs.SkipDir

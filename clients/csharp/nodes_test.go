@@ -13,12 +13,14 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/tickhold/tickhold/internal/test/livetest"
 	"github.com/tickhold/tickhold/internal/test/processtest"
 	"github.com/tickhold/tickhold/internal/test/redistest"
+	"github.com/tickhold/tickhold/internal/test/udprelay"
 )
 
 const (
@@ -26,15 +28,18 @@ const (
 	studio       = `accounts = { open_signup = true, jwt_issuer = "studio", jwt_audience = "realm", jwt_secret = "` + studioSecret + `" }`
 	// A stalled test must not lose its session.
 	longGrace = "accounts.grace = \"5m\"\n"
+	withUDP   = "gateway.udp_listen = \"127.0.0.1:0\"\n"
 )
 
 // startNodes returns what Nodes.cs reads: an address for each node, the certificates to trust, and a studio's token.
 func startNodes(t *testing.T, frontier processtest.Binary) map[string]string {
 	trusted, identities := certificates(t)
-	demo := livetest.Start(t, longGrace, odd)
+	demo := livetest.Start(t, longGrace+withUDP, odd)
 	secure := livetest.Start(t, studio+"\n"+tlsKeys(t, identities["issued"]))
-	realm := fmt.Sprintf("%sstore.redis = %q\n[servers.west]\n", longGrace, redistest.Start(t).URL())
-	east, west := livetest.StartServers(t, realm, []string{"east"}), livetest.StartServers(t, realm, []string{"west"})
+	network := udprelay.Start(t)
+	realm := fmt.Sprintf("%sstore.redis = %q\nservers.east.udp_address = %q\n[servers.west]\n",
+		longGrace+withUDP, redistest.Start(t).URL(), strings.Replace(network.Addr(), "127.0.0.1", "localhost", 1))
+	east, west := livetest.StartServers(t, realm, []string{"east"}, odd), livetest.StartServers(t, realm, []string{"west"}, odd)
 	island := frontier.Serve(t, t.TempDir(), "--lag", "100ms")
 	nodes := map[string]string{
 		"trusted": trusted, "token": studioToken(),
@@ -42,12 +47,32 @@ func startNodes(t *testing.T, frontier processtest.Binary) map[string]string {
 		"secure": "wss://" + secure.Addr(), "secure-tcp": "tls://" + secure.TCPAddr(),
 		"east": east.Addr(), "east-tcp": "tcp://" + east.TCPAddr(),
 		"west": "ws://" + west.Addr(), "west-tcp": "tcp://" + west.TCPAddr(),
-		"frontier-lag": "ws://" + island.Addr + "/ws",
+		"frontier-lag": "ws://" + island.Addr + "/ws", "east-network": steer(t, network, east.UDPAddr()),
 	}
 	for name, server := range identities {
 		nodes["tls-"+name] = "tls://" + relay(t, server.config(), demo.TCPAddr())
 	}
 	return nodes
+}
+
+// steer returns an address that takes one word on each connection, sets the network to it, and hangs up.
+func steer(t *testing.T, network *udprelay.Relay, node string) string {
+	network.To(node)
+	faults := map[string]udprelay.Faults{"good": {}, "bad": {Loss: 0.15, Repeat: 0.15, Reorder: 0.15}, "blocked": {Loss: 1}}
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	must(t, err)
+	return serve(t, listener, func(client net.Conn) {
+		var word string
+		_, _ = fmt.Fscanln(client, &word)
+		if word == "rebind" {
+			network.To(node)
+		} else if chosen, known := faults[word]; known {
+			network.Set(chosen)
+		} else {
+			t.Errorf("no network is %q", word)
+		}
+		_ = client.Close()
+	})
 }
 
 func tlsKeys(t *testing.T, server *identity) string {
@@ -72,6 +97,18 @@ func studioToken() string {
 func relay(t *testing.T, config *tls.Config, node string) string {
 	listener, err := tls.Listen("tcp", "127.0.0.1:0", config)
 	must(t, err)
+	return serve(t, listener, func(client net.Conn) {
+		server, err := net.Dial("tcp", node)
+		if err != nil {
+			_ = client.Close()
+			return
+		}
+		go pass(client, server)
+		go pass(server, client)
+	})
+}
+
+func serve(t *testing.T, listener net.Listener, take func(client net.Conn)) (address string) {
 	t.Cleanup(func() { _ = listener.Close() })
 	go func() {
 		for {
@@ -79,13 +116,7 @@ func relay(t *testing.T, config *tls.Config, node string) string {
 			if err != nil {
 				return
 			}
-			server, err := net.Dial("tcp", node)
-			if err != nil {
-				_ = client.Close()
-				continue
-			}
-			go pass(client, server)
-			go pass(server, client)
+			take(client)
 		}
 	}()
 	return listener.Addr().String()

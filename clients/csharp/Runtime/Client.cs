@@ -45,6 +45,9 @@ namespace Tickhold
         /// <summary>False while the client connects, resumes or changes nodes, and once it has ended.</summary>
         public bool IsOnline => Session.IsOnline;
 
+        /// <summary>Whether UDP carries what the client sends. It does once the server's datagrams have got through, and for as long as they do.</summary>
+        public bool OnDatagrams => Session.Line.Link?.OnDatagrams == true;
+
         /// <summary>Why the client has ended for good, or null until then.</summary>
         public Exception? Error => Session.Error;
 

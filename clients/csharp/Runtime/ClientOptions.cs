@@ -29,6 +29,9 @@ namespace Tickhold
         /// <summary>Makes a server change end the client, which otherwise goes to that node.</summary>
         public bool NoFollow { get; set; }
 
+        /// <summary>Keeps everything on the connection, although the server offers UDP.</summary>
+        public bool NoDatagrams { get; set; }
+
         /// <summary>How long a connection may take to open. The default is 10 s.</summary>
         public TimeSpan ConnectTimeout { get; set; } = TimeSpan.FromSeconds(10);
 

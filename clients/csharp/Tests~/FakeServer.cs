@@ -132,17 +132,7 @@ namespace Tickhold.Tests
 
         public int Receive(Span<byte> buffer) => ToClient.Take(buffer, wait: false);
 
-        public void Send(ReadOnlySpan<byte> bytes)
-        {
-            while (!bytes.IsEmpty)
-            {
-                Span<byte> room = FromClient.Room();
-                int count = Math.Min(room.Length, bytes.Length);
-                bytes.Slice(0, count).CopyTo(room);
-                FromClient.Filled(count);
-                bytes = bytes.Slice(count);
-            }
-        }
+        public void Send(ReadOnlySpan<byte> bytes) => FromClient.Append(bytes);
 
         public void Dispose() => IsDisposed = true;
     }

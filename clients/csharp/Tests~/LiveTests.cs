@@ -11,7 +11,7 @@ namespace Tickhold.Tests
     /// <summary>Plays against real nodes.</summary>
     internal static class LiveTests
     {
-        private static Mirror MirrorOf(string text) => new Mirror { Class = text, When = "2026-01-02T03:04:05Z" };
+        public static Mirror MirrorOf(string text) => new Mirror { Class = text, When = "2026-01-02T03:04:05Z" };
 
         [Test(Live = true)]
         private static void ASessionRunsOverEachTransport()
@@ -20,6 +20,7 @@ namespace Tickhold.Tests
             {
                 using Client client = Nodes.Connect(node);
                 EnterWorld map = client.Join();
+                client.Until("it has datagrams where they are offered", () => client.OnDatagrams == node.StartsWith("demo", StringComparison.Ordinal));
                 Check.That(client.View.Own!.Get<Speed>().UnitsPerSecond > 0, "the view has its speed");
                 Check.That(JsonValue.Parse(client.Finish(client.AssetAsync(map.Scene))).Members.Count > 0, "the scene is whole");
                 Check.Equal("hearth", client.Finish(client.CatalogAsync<Catalog>()).Factions[0].Name);
@@ -88,13 +89,8 @@ namespace Tickhold.Tests
         {
             foreach (string node in new[] { "demo", "demo-tcp" })
             {
-                var lines = new List<CuttableLine>();
                 ClientOptions options = Nodes.Options();
-                options.Transport = address =>
-                {
-                    lines.Add(new CuttableLine(address));
-                    return lines.Last();
-                };
+                List<CuttableLine> lines = CuttableLine.For(options);
                 using Client client = Nodes.Connect(node, options);
                 client.Join();
                 long runs = client.Finish(client.RequestAsync(MirrorOf("first"))).Runs;
@@ -103,6 +99,7 @@ namespace Tickhold.Tests
                 Check.Equal(runs + 2, client.Finish(client.RequestAsync(MirrorOf("third"))).Runs);
                 Check.That(lines.Count > 1 && client.Login!.Value.Resumed, "it has resumed");
                 client.Until("the view is back", () => client.View.Own != null);
+                Check.That(!client.OnDatagrams, "a game's own transport has no datagrams unless the offer names a host");
             }
         }
 
@@ -121,9 +118,11 @@ namespace Tickhold.Tests
                 Check.Equal("west", client.Finish(client.SwitchServerAsync("west")).Server);
                 client.Finish(client.ReadyAsync());
                 Check.Equal(Nodes.Address("west" + kind), client.Address.Shown());
+                client.Until("it has this node's datagrams", () => client.OnDatagrams);
                 client.Finish(client.LogoutAsync());
                 Check.Equal("east", client.Finish(client.SelectOnAsync(character, "east")).Server);
                 Check.Equal(east, client.Address.Port);
+                client.Until("it has the first node's datagrams again", () => client.OnDatagrams);
             }
         }
 

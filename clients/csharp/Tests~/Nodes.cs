@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using System.Diagnostics;
 using System.IO;
 using System.Linq;
@@ -65,15 +66,35 @@ namespace Tickhold.Tests
         /// <summary>Once these bytes come, they are lost and the connection with them.</summary>
         public byte[]? CutAt { get; set; }
 
+        /// <summary>The bytes that have passed, both ways.</summary>
+        public long Carried { get; private set; }
+
         public bool IsOpen => inner.IsOpen;
+
+        /// <summary>Has a client make such connections, and returns the list that they go to.</summary>
+        public static List<CuttableLine> For(ClientOptions options)
+        {
+            var lines = new List<CuttableLine>();
+            options.Transport = address =>
+            {
+                lines.Add(new CuttableLine(address));
+                return lines.Last();
+            };
+            return lines;
+        }
 
         public int Receive(Span<byte> buffer)
         {
             int count = inner.Receive(buffer);
+            Carried += count;
             return CutAt != null && buffer.Slice(0, count).IndexOf(CutAt) >= 0 ? throw new IOException("cut") : count;
         }
 
-        public void Send(ReadOnlySpan<byte> bytes) => inner.Send(bytes);
+        public void Send(ReadOnlySpan<byte> bytes)
+        {
+            Carried += bytes.Length;
+            inner.Send(bytes);
+        }
 
         public void Dispose() => inner.Dispose();
     }

@@ -34,6 +34,7 @@ namespace Tickhold.Tests
             if (filter == "bench")
             {
                 Crowd.Benchmark();
+                DatagramTimes.Print(arguments.ElementAtOrDefault(1));
                 return 0;
             }
             bool nodesRun = Environment.GetEnvironmentVariable("TICKHOLD_TEST_NODES") != null;

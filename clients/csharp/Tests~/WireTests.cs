@@ -19,8 +19,7 @@ namespace Tickhold.Tests
             return lines;
         }
 
-        private static byte[] BytesOf(JsonValue line) =>
-            Enumerable.Range(0, line["frame"].String.Length / 2).Select(i => Convert.ToByte(line["frame"].String.Substring(2 * i, 2), 16)).ToArray();
+        private static byte[] BytesOf(JsonValue line) => Made.FromHex(line["frame"].String);
 
         /// <summary>Feeds the frame a byte at a time, as a slow line may.</summary>
         private static T Read<T>(JsonValue line) where T : struct, IMessage

@@ -12,6 +12,8 @@ namespace Tickhold
         private byte[] buffer = new byte[2 * LeastRoom];
         private int start, end;
 
+        public bool IsEmpty => start == end;
+
         /// <summary>Where the next bytes go. Call it only once no whole frame is left, which bounds the buffer.</summary>
         public Span<byte> Room()
         {
@@ -28,6 +30,19 @@ namespace Tickhold
         }
 
         public void Filled(int count) => end += count;
+
+        /// <summary>Like <see cref="Room"/>, it overwrites the frames that have been cut.</summary>
+        public void Append(ReadOnlySpan<byte> bytes)
+        {
+            while (!bytes.IsEmpty)
+            {
+                Span<byte> room = Room();
+                int count = Math.Min(room.Length, bytes.Length);
+                bytes.Slice(0, count).CopyTo(room);
+                Filled(count);
+                bytes = bytes.Slice(count);
+            }
+        }
 
         public bool TryCut(out Frame frame)
         {

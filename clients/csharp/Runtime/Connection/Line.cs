@@ -61,7 +61,9 @@ namespace Tickhold
         {
             writer.Clear();
             writer.Frame(message);
-            return Link?.Send(writer.Written) == true;
+            // The next move mends a lost one.
+            bool isMove = message.Opcode == Opcodes.Of<Move>() || message.Opcode == Opcodes.Of<MoveInput>();
+            return Link?.Send(writer.Written, isUrgent: !isMove) == true;
         }
 
         public void Send(RequestHeader? header, byte[] frame)
@@ -72,7 +74,7 @@ namespace Tickhold
                 writer.Frame(header.Value);
             }
             writer.Bytes(frame);
-            Link?.Send(writer.Written);
+            Link?.Send(writer.Written, isUrgent: true);
         }
 
         /// <summary>Starts the time in which the session can be resumed.</summary>

@@ -14,7 +14,7 @@ namespace Tickhold
     {
         private readonly ClientOptions options;
         private readonly KeepAlive keepAlive;
-        private AnswerHeader nextHeader;
+        private AnswerHeader streamHeader, asideHeader; // each is for the next frame that comes its way
         private Link? headerFrom;
         private bool isCleared;
 
@@ -95,18 +95,18 @@ namespace Tickhold
             if (link != headerFrom)
             {
                 // A header says nothing of another connection's frame.
-                (nextHeader, headerFrom) = (default, link);
+                (streamHeader, asideHeader, headerFrom) = (default, default, link);
             }
-            while (link != null && link == Line.Link && link.TryRead(out Frame frame))
+            while (link != null && link == Line.Link && link.TryRead(out Frame frame, out bool isAside))
             {
-                Receive(frame);
+                Receive(frame, ref isAside ? ref asideHeader : ref streamHeader);
                 Requests.SendWaiting();
                 Waits.Advance();
             }
             keepAlive.EndPoll();
         }
 
-        private void Receive(Frame frame)
+        private void Receive(Frame frame, ref AnswerHeader nextHeader)
         {
             AnswerHeader header = nextHeader;
             if (frame.Is(out nextHeader))

@@ -35,6 +35,9 @@ namespace Tickhold
 
         public bool IsOpen => isOpen;
 
+        /// <summary>Where the connection goes, once it is open.</summary>
+        public IPAddress? Remote { get; private set; }
+
         /// <summary>Checks the options now, so that a bad one is thrown to the game.</summary>
         public static Func<Uri, ITransport> Factory(ClientOptions options)
         {
@@ -127,6 +130,7 @@ namespace Tickhold
                     var socket = new Socket(host.AddressFamily, SocketType.Stream, ProtocolType.Tcp) { NoDelay = true, SendTimeout = WriteMillis };
                     hangUp.Token.Register(socket.Dispose);
                     socket.Connect(host, address.Port);
+                    Remote = host;
                     return socket;
                 }
                 catch (SocketException refused)

@@ -40,7 +40,7 @@ namespace Tickhold.Tests
             others.Advance(round * (double)Millis);
         }
 
-        private static void Measure(string what, Action work)
+        public static void Measure(string what, Action work)
         {
             const int Batch = 2000;
             double Time()

@@ -145,7 +145,7 @@ namespace Tickhold.Tests
         public static byte[] BodyOf(JsonValue frame)
         {
             string hex = frame.String;
-            var reader = new PackedReader(Enumerable.Range(0, hex.Length / 2).Select(i => Convert.ToByte(hex.Substring(2 * i, 2), 16)).ToArray());
+            var reader = new PackedReader(FromHex(hex));
             reader.Unsigned();
             return reader.Rest.Slice(2).ToArray();
         }
@@ -161,21 +161,25 @@ namespace Tickhold.Tests
             return copy;
         }
 
+        public static byte[] FromHex(string hex) => Enumerable.Range(0, hex.Length / 2).Select(i => Convert.ToByte(hex.Substring(2 * i, 2), 16)).ToArray();
+
+        /// <summary>The bytes that some work allocates.</summary>
+        public static long Allocated(Action work, int rounds = 1)
+        {
+            long before = GC.GetAllocatedBytesForCurrentThread();
+            for (int i = 0; i < rounds; i++)
+            {
+                work();
+            }
+            return GC.GetAllocatedBytesForCurrentThread() - before;
+        }
+
         /// <summary>Checks that a round of work allocates nothing once it has run for a while.</summary>
         public static void AllocatesNothing(Action round, string what)
         {
-            long Allocated(Action work)
-            {
-                long before = GC.GetAllocatedBytesForCurrentThread();
-                for (int i = 0; i < 100; i++)
-                {
-                    work();
-                }
-                return GC.GetAllocatedBytesForCurrentThread() - before;
-            }
-            Check.That(Allocated(() => GC.KeepAlive(new object())) > 0, "this runtime counts allocations");
-            Allocated(round);
-            Check.Equal(0, Allocated(round), "the bytes allocated by " + what);
+            Check.That(Allocated(() => GC.KeepAlive(new object()), 100) > 0, "this runtime counts allocations");
+            Allocated(round, 100);
+            Check.Equal(0, Allocated(round, 100), "the bytes allocated by " + what);
         }
     }
 }
