@@ -22,6 +22,7 @@ import (
 	"github.com/tickhold/tickhold/internal/protocol"
 	"github.com/tickhold/tickhold/internal/test/processtest"
 	"github.com/tickhold/tickhold/internal/test/programs"
+	"github.com/tickhold/tickhold/internal/test/testmessages"
 )
 
 var (
@@ -86,9 +87,11 @@ func writeGames(t *testing.T, frontier processtest.Binary, folder string) {
 	notes, err := protocol.BuiltInNotes()
 	must(t, err)
 	for game, install := range map[string]func(*ecs.Rules){
-		"Older":    csharp.InstallOlder,
-		"Golden":   func(r *ecs.Rules) { r.Sends(goldenFields{}) },
-		"Scripted": func(r *ecs.Rules) { r.Sends(Buy{}, Bought{}, Poke{}, Poked{}, Sail{}) },
+		"Older":  csharp.InstallOlder,
+		"Golden": func(r *ecs.Rules) { r.Sends(testmessages.GoldenFields{}) },
+		"Scripted": func(r *ecs.Rules) {
+			r.Sends(testmessages.Buy{}, testmessages.Bought{}, testmessages.Poke{}, testmessages.Poked{}, testmessages.Sail{})
+		},
 	} {
 		rules := ecs.NewRules(config)
 		install(rules)

@@ -8,6 +8,7 @@ import (
 	"github.com/tickhold/tickhold"
 	"github.com/tickhold/tickhold/ecs"
 	"github.com/tickhold/tickhold/gateway/wire"
+	"github.com/tickhold/tickhold/internal/test/testmessages"
 )
 
 func toClient(n wire.Opcode) wire.Spec { return wire.Spec{Op: wire.FirstGameOpcode + n} }
@@ -15,52 +16,6 @@ func toClient(n wire.Opcode) wire.Spec { return wire.Spec{Op: wire.FirstGameOpco
 func toServer(n wire.Opcode, reply wire.Message) wire.Spec {
 	return wire.Spec{Op: wire.FirstGameOpcode + n, Tag: wire.World, Reply: reply, MaxSize: wire.MaxClientFrame}
 }
-
-// The game of sessions.json.
-type (
-	Buy struct {
-		Item string `json:"item"`
-	}
-	Bought Buy
-	Poke   struct {
-		Count int `json:"count"`
-	}
-	Poked Poke
-	Sail  struct{}
-)
-
-func (Buy) Spec() wire.Spec    { return toServer(0, Bought{}) }
-func (Bought) Spec() wire.Spec { return toClient(1) }
-func (Poke) Spec() wire.Spec   { return toServer(2, nil) }
-func (Poked) Spec() wire.Spec  { return toClient(3) }
-func (Sail) Spec() wire.Spec   { return toServer(4, wire.RequestDone{}) }
-
-// The types of golden.jsonl.
-type (
-	goldenPair struct {
-		Count uint16
-		Tag   [4]byte `wire:"text"`
-	}
-	goldenFields struct {
-		Bool   bool
-		U8     uint8
-		U16    uint16
-		U32    uint32
-		U64    uint64
-		I8     int8
-		I16    int16
-		I32    int32
-		I64    int64
-		F32    float32
-		F64    float64
-		Text   [160]byte `wire:"text"`
-		List   [3]int32
-		Nested goldenPair
-		Pairs  [3]goldenPair
-	}
-)
-
-func (goldenFields) Spec() wire.Spec { return wire.Spec{Op: wire.FirstGameOpcode, Packed: true} }
 
 // The odd game has every kind of JSON, and names that C# or the client has a use for.
 type (
@@ -77,7 +32,7 @@ type (
 	glow       struct {
 		Glow  uint8
 		Label [8]byte `wire:"text"`
-		Path  [3]goldenPair
+		Path  [3]testmessages.GoldenPair
 		Marks [2]int8
 	}
 	Mirror struct {

@@ -10,30 +10,16 @@ import (
 
 	"github.com/tickhold/tickhold/gateway/wire"
 	"github.com/tickhold/tickhold/internal/sessions"
+	"github.com/tickhold/tickhold/internal/test/testmessages"
 )
 
-// The game that the session scripts play.
 type (
-	Buy struct {
-		Item string `json:"item"`
-	}
-	Bought Buy
-	Poke   struct {
-		Count int `json:"count"`
-	}
-	Poked Poke
-	Sail  struct{}
+	Buy    = testmessages.Buy
+	Bought = testmessages.Bought
+	Poke   = testmessages.Poke
+	Poked  = testmessages.Poked
+	Sail   = testmessages.Sail
 )
-
-func scripted(op wire.Opcode, reply wire.Message) wire.Spec {
-	return wire.Spec{Op: wire.FirstGameOpcode + op, Tag: wire.Realm, Reply: reply, States: wire.AnyLoggedIn}
-}
-
-func (Buy) Spec() wire.Spec    { return scripted(0, Bought{}) }
-func (Bought) Spec() wire.Spec { return wire.Spec{Op: wire.FirstGameOpcode + 1} }
-func (Poke) Spec() wire.Spec   { return scripted(2, nil) }
-func (Poked) Spec() wire.Spec  { return wire.Spec{Op: wire.FirstGameOpcode + 3} }
-func (Sail) Spec() wire.Spec   { return scripted(4, wire.RequestDone{}) }
 
 var scriptedMessages = append(sessions.Messages(),
 	Buy{}, Bought{}, Poke{}, Poked{}, Sail{}, wire.GuestLogin{}, wire.Resume{}, wire.LoggedIn{},

@@ -19,6 +19,7 @@ import (
 	"github.com/tickhold/tickhold/internal/messages"
 	"github.com/tickhold/tickhold/internal/packed"
 	"github.com/tickhold/tickhold/internal/snapshots"
+	"github.com/tickhold/tickhold/internal/test/testmessages"
 )
 
 // The browser client's tests read the same file.
@@ -26,31 +27,10 @@ const goldenPath = "testdata/golden.jsonl"
 
 var updateGolden = flag.Bool("update-golden", false, "rewrite "+goldenPath)
 
-type goldenPair struct {
-	Count uint16
-	Tag   [4]byte `wire:"text"`
-}
-
-// goldenFields has a field of every type.
-type goldenFields struct {
-	Bool   bool
-	U8     uint8
-	U16    uint16
-	U32    uint32
-	U64    uint64
-	I8     int8
-	I16    int16
-	I32    int32
-	I64    int64
-	F32    float32
-	F64    float64
-	Text   [160]byte `wire:"text"`
-	List   [3]int32
-	Nested goldenPair
-	Pairs  [3]goldenPair
-}
-
-func (goldenFields) Spec() wire.Spec { return wire.Spec{Op: wire.FirstGameOpcode, Packed: true} }
+type (
+	goldenPair   = testmessages.GoldenPair
+	goldenFields = testmessages.GoldenFields
+)
 
 // goldenLine is one line of the file: a frame in hex, and what it means.
 type goldenLine struct {
@@ -127,7 +107,7 @@ func goldenMessages(t *testing.T) []goldenLine {
 	wire.SetText(most.Text[:], strings.Repeat("é", 80))
 	least := goldenFields{
 		I8: math.MinInt8, I16: math.MinInt16, I32: math.MinInt32, I64: math.MinInt64, F32: -0.1, F64: math.SmallestNonzeroFloat64,
-		U64: 1 << 53, List: [3]int32{0, -1}, Nested: goldenPair{128, [4]byte{'f', 'u', 'l', 'l'}}, Pairs: [3]goldenPair{1: {Tag: [4]byte{'a'}}},
+		U64: 1 << 53, List: [3]int32{0, -1}, Nested: goldenPair{Count: 128, Tag: [4]byte{'f', 'u', 'l', 'l'}}, Pairs: [3]goldenPair{1: {Tag: [4]byte{'a'}}},
 	}
 	wire.SetText(least.Text[:], "\ufeffZoë 🐇")
 	sent := []wire.Message{
