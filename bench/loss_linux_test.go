@@ -17,7 +17,7 @@ import (
 	"github.com/tickhold/tickhold/testkit"
 )
 
-var lossTime = flag.Duration("loss-time", 13*time.Second, "how long BenchmarkLossSnapshots measures. BenchmarkLossRequest takes a third of it")
+var lossTime = flag.Duration("loss-time", 12*time.Second, "how long BenchmarkLossSnapshots measures. BenchmarkLossRequest takes a third of it")
 
 // BenchmarkLossRequest gives a request's round trip when the kernel drops 5% of the packets each way. The clients walk meanwhile.
 func BenchmarkLossRequest(b *testing.B) {
