@@ -18,6 +18,8 @@ const (
 	routes      = 8    // addresses from 127.0.0.8 on
 	mostPackets = 8192 // on their way. More wait in the device's queue, and then are lost
 	packetSize  = 1500
+	// A packet that is held this much too long tells of a busy machine, whose stalls are in the figures too.
+	tooLate = 3 * time.Millisecond
 )
 
 // farLine makes a node on 127.0.0.1 look far away, to TCP too. Other loopback addresses lead to a TUN device, which
@@ -29,16 +31,20 @@ type farLine struct {
 }
 
 // traffic counts whole IP packets before any is dropped.
-type traffic struct{ up, down, downTCP atomic.Int64 }
+type traffic struct {
+	up, down, downTCP atomic.Int64 // bytes
+	packets, late     atomic.Int64
+}
 
 func (t *traffic) reset() {
-	t.up.Store(0)
-	t.down.Store(0)
-	t.downTCP.Store(0)
+	for _, count := range []*atomic.Int64{&t.up, &t.down, &t.downTCP, &t.packets, &t.late} {
+		count.Store(0)
+	}
 }
 
 type packet struct {
 	due   time.Time
+	route *traffic
 	bytes []byte
 }
 
@@ -85,15 +91,15 @@ func (l *farLine) take(packets chan<- packet, delay time.Duration) {
 		if bytes[0] != plainIPv4 {
 			continue
 		}
-		l.count(bytes[:size])
+		route := l.count(bytes[:size])
 		from, to := [4]byte(bytes[12:]), [4]byte(bytes[16:])
 		copy(bytes[12:], to[:])
 		copy(bytes[16:], from[:])
-		packets <- packet{time.Now().Add(delay), bytes[:size]}
+		packets <- packet{time.Now().Add(delay), route, bytes[:size]}
 	}
 }
 
-func (l *farLine) count(packet []byte) {
+func (l *farLine) count(packet []byte) *traffic {
 	protocol, route, fromPort := packet[9], &l.bytes[packet[19]%routes], binary.BigEndian.Uint16(packet[20:])
 	switch size := int64(len(packet)); {
 	case protocol == unix.IPPROTO_TCP && fromPort == l.tcp:
@@ -104,11 +110,16 @@ func (l *farLine) count(packet []byte) {
 	default:
 		route.up.Add(size)
 	}
+	route.packets.Add(1)
+	return route
 }
 
 func (l *farLine) deliver(packets <-chan packet) {
 	for p := range packets {
 		time.Sleep(time.Until(p.due))
+		if time.Since(p.due) > tooLate {
+			p.route.late.Add(1)
+		}
 		_, _ = l.device.Write(p.bytes) // it fails once the line is closed
 	}
 }

@@ -102,6 +102,7 @@ func playWithLoss(b *testing.B, n *network, node *tickhold.Node, teams []*team, 
 		t.report(b, "up-B/s", float64(t.bytes.up.Load())/each)
 		t.report(b, "down-B/s", float64(t.bytes.down.Load())/each)
 		t.report(b, "down-tcp-B/s", float64(t.bytes.downTCP.Load())/each)
+		t.report(b, "line-late-%", 100*float64(t.bytes.late.Load())/float64(t.bytes.packets.Load()))
 	}
 	must(b, playing.Wait())
 	b.ReportMetric(float64(fallbacks.Load()-fellBefore), "fallbacks")
