@@ -31,7 +31,6 @@ func (t *Trimmer) Step(now owner.Time) owner.Time {
 		debug.FreeOSMemory()
 		_, held, live = heapFigures()
 		t.gaps = held - min(held, live)
-		unmapProgram()
 	}
 	t.allocated = allocated
 	return now.Add(trimCheck)
