@@ -13,10 +13,6 @@ import (
 
 func toClient(n wire.Opcode) wire.Spec { return wire.Spec{Op: wire.FirstGameOpcode + n} }
 
-func toServer(n wire.Opcode, reply wire.Message) wire.Spec {
-	return wire.Spec{Op: wire.FirstGameOpcode + n, Tag: wire.World, Reply: reply, MaxSize: wire.MaxClientFrame}
-}
-
 // The odd game has every kind of JSON, and names that C# or the client has a use for.
 type (
 	Character struct{ Character, Value, ToString, Equals int8 }
@@ -64,7 +60,9 @@ type (
 	Wave  struct{ Int, Params int16 }
 )
 
-func (Mirror) Spec() wire.Spec   { return toServer(0, Mirrored{}) }
+func (Mirror) Spec() wire.Spec {
+	return wire.Spec{Op: wire.FirstGameOpcode, Tag: wire.World, Reply: Mirrored{}, MaxSize: wire.MaxClientFrame, Rate: 100, Burst: 100}
+}
 func (Mirrored) Spec() wire.Spec { return toClient(1) }
 func (Verse) Spec() wire.Spec    { return toClient(2) }
 func (Wave) Spec() wire.Spec {

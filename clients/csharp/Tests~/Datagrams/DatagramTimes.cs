@@ -11,7 +11,7 @@ namespace Tickhold.Tests
     /// <summary>What datagrams cost. It is part of the test program's mode "bench".</summary>
     internal static class DatagramTimes
     {
-        private const int Samples = 60;
+        private const int Samples = 21;
 
         /// <summary>The node, if there is one, runs the demo with UDP on.</summary>
         public static void Print(string? node)
@@ -36,7 +36,7 @@ namespace Tickhold.Tests
 
         private static double RoundTrip(Client client)
         {
-            Thread.Sleep(50); // within the request's rate
+            Thread.Sleep(200); // within the request's rate
             var watch = Stopwatch.StartNew();
             Task<Pong> pong = client.SendAndWaitAsync<Pong>(new Ping());
             while (!pong.IsCompleted)
