@@ -118,6 +118,9 @@ func (o *outgoing) beginRepeat(now Time) {
 	if now >= max(o.progressed, o.rewound)+slowRepeat {
 		o.sent, o.twice, o.rewound = o.acked, o.acked, now // the peer lacks something that is too old to be repeated
 	}
+	if now >= o.progressed+stalled/2 && o.urgent <= o.acked {
+		o.urgent, o.pause = o.end(), firstRepeat // or two lost acknowledgements would pass for a stall
+	}
 	if o.isBehind() {
 		o.pause = firstRepeat
 	}

@@ -71,3 +71,16 @@ func TestNoSingleLossInABurstWaitsForARoundTrip(t *testing.T) {
 		r.expectAllArrived()
 	}
 }
+
+// Such a client has no moves for its acknowledgements to ride on, so it sends few.
+func TestAClientThatStandsKeepsItsDatagramsThroughLoss(t *testing.T) {
+	r := upRig(t, 50*ms)
+	r.loss = 0.05
+	for round := range 6000 {
+		r.serverWrites(wire.OpSnapshot, 80)
+		r.run(100 * ms)
+		if !r.server.Up() {
+			t.Fatalf("the link fell back in round %d", round)
+		}
+	}
+}
