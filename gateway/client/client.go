@@ -202,8 +202,9 @@ func (c *Client) flushTo(t *transport, last bool) error {
 	if cap(t.out) > keptOutput {
 		t.out = nil
 	}
-	t.out = t.link.Flush(t.out[:0], t.now(), last)
-	t.schedule()
+	now := t.now() // read once: by a later time the next flush could be due, and would get no timer
+	t.out = t.link.Flush(t.out[:0], now, last)
+	t.schedule(now)
 	c.mu.Unlock()
 	if len(t.out) == 0 {
 		return nil

@@ -61,8 +61,8 @@ func (k *carriers) close() {
 }
 
 // schedule sets the timer for the link's next flush, unless that is due now.
-func (k *carriers) schedule() (dueNow bool) {
-	next, now := k.link.Next(), k.now()
+func (k *carriers) schedule(now datagram.Time) (dueNow bool) {
+	next := k.link.Next()
 	if now < next && next < k.due && k.life.Err() == nil {
 		k.due = next
 		k.timer.Reset(next - now)

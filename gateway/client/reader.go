@@ -139,7 +139,7 @@ func (c *Client) receive(k *carriers, input func()) {
 	c.Read(func(*State) {
 		input()
 		c.afterInput()
-		answered = k.schedule()
+		answered = k.schedule(k.now())
 	})
 	if answered {
 		_ = c.flush() // a failed write ends the next read
