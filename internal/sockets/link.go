@@ -18,14 +18,14 @@ const linger = 3 * time.Second
 
 // link is one connection on a loop, which alone touches it, apart from Wake and its datagrams.
 type link struct {
+	loop    *loop
+	next    *link      // in the loop's list of links to flush
 	mu      sync.Mutex // held for calls of its sessions.Conn, since the port's goroutine brings datagrams
 	guarded bool       // the loop holds mu
 	slot    *slot      // nil without datagrams
 	lagged  *lagged    // nil unless lag is added on purpose
 	stream
-	loop      *loop
 	socket    gnet.Conn // nil once closed: its descriptor may be another client's by then
-	next      *link     // in the loop's list of links to flush
 	index     int       // in loop.links
 	closeBy   owner.Time
 	writeShut bool
@@ -36,6 +36,8 @@ type link struct {
 	visitor *visitor // until it has a session
 	tunnel  *visitor // nil without TLS
 	early   []byte   // what arrived with the upgrade request
+
+	footprints
 }
 
 // Wake implements [sessions.Link].
@@ -130,6 +132,7 @@ func (k *link) check() {
 		k.conn.Expel(wire.ClosedShutdown, "The server is shutting down.")
 	default:
 		k.conn.Check(now, k.backlog())
+		k.trace()
 	}
 }
 

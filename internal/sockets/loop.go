@@ -93,11 +93,14 @@ func (l *loop) flush() {
 	next := l.first
 	l.first, l.last = nil, nil
 	l.mu.Unlock()
+	var room [loadedTogether]*link
 	for next != nil {
-		k := next
-		next, k.next = k.next, nil // before the flush, after which it can be queued again
-		k.guard(k.flush)
-		l.flushes++
+		var group []*link
+		next, group = takeForFlush(next, room[:0])
+		for _, k := range group {
+			k.guard(k.flush)
+		}
+		l.flushes += len(group)
 	}
 	l.writeDatagrams()
 }

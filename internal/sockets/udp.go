@@ -26,6 +26,8 @@ type batch struct {
 	batchHeaders
 }
 
+func (b *batch) datagram(i int) []byte { return b.data[i][:b.sizes[i]] }
+
 // udpPort is the one socket for all datagrams. A goroutine of its own reads it, which is all that a flood can take.
 // Each loop writes its links' datagrams.
 type udpPort struct {
@@ -107,8 +109,8 @@ func (p *udpPort) readRound(began owner.Time) (emptied bool) {
 	for now := began; now.Sub(began) < longestCatchUp; now = p.gateway.Clock.Now() {
 		p.socket.read(&p.in)
 		p.gateway.Stats.DatagramsIn.Add(uint64(p.in.count))
-		for i := range p.in.count {
-			p.take(&p.in.addresses[i], p.in.data[i][:p.in.sizes[i]], now)
+		for from := 0; from < p.in.count; from += loadedTogether {
+			p.takeGroup(from, min(from+loadedTogether, p.in.count), now)
 		}
 		if p.in.count < batchSize {
 			return true
@@ -117,12 +119,24 @@ func (p *udpPort) readRound(began owner.Time) (emptied bool) {
 	return false
 }
 
-func (p *udpPort) take(from *datagram.Address, data []byte, now owner.Time) {
-	var accepted, canWait bool
-	if id, whole := datagram.LinkOf(data); whole {
-		if k := p.links.find(id); k != nil {
-			accepted, canWait = k.takeDatagram(from, data, now)
+func (p *udpPort) takeGroup(from, to int, now owner.Time) {
+	var links [loadedTogether]*link
+	for i := from; i < to; i++ {
+		if id, whole := datagram.LinkOf(p.in.datagram(i)); whole {
+			links[i-from] = p.links.find(id)
 		}
+	}
+	expectDatagrams(links[:])
+	for i := from; i < to; i++ {
+		p.take(links[i-from], &p.in.addresses[i], p.in.datagram(i), now)
+	}
+}
+
+// take counts a datagram for no link as refused.
+func (p *udpPort) take(k *link, from *datagram.Address, data []byte, now owner.Time) {
+	var accepted, canWait bool
+	if k != nil {
+		accepted, canWait = k.takeDatagram(from, data, now)
 	}
 	if accepted {
 		p.count(canWait)

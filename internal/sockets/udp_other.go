@@ -56,6 +56,6 @@ func (s *udpSocket) write(b *batch) {
 	for i, address := range b.addresses[:b.count] {
 		var to netip.AddrPort
 		_ = to.UnmarshalBinary(address[1:address[0]]) // read wrote it
-		_, _ = s.conn.WriteToUDPAddrPort(b.data[i][:b.sizes[i]], to)
+		_, _ = s.conn.WriteToUDPAddrPort(b.datagram(i), to)
 	}
 }

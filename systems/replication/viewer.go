@@ -26,7 +26,7 @@ type viewer struct {
 	fresh   bool // the next snapshot starts from nothing
 	stale   bool // the view is chosen anew at the next round
 
-	footprint prefetch.Lines // of its session
+	footprint [8]prefetch.Line // of its session
 }
 
 func (r *replicator) join(p *ecs.Player) {
@@ -80,20 +80,20 @@ func (r *replicator) gone(v *viewer, id uint32) bool {
 	return id == nobody || r.slots[id].scanned != r.rounds || r.slots[id].serial > v.serial
 }
 
-// sendAll serves the viewers in pairs, and has the next pair's memory load meanwhile.
+// sendAll serves the viewers in groups, whose memory it loads at once.
 func (r *replicator) sendAll() {
-	const together = 2
+	const together = 16
 	for i := range r.viewers {
 		if i%together == 0 {
-			for next := i + together; next < min(i+2*together, len(r.viewers)); next++ {
-				r.viewers[next].footprint.Load()
+			for next := i; next < min(i+together, len(r.viewers)); next++ {
+				prefetch.Load(r.viewers[next].footprint[:])
 				prefetch.Slice(r.viewers[next].sees)
 			}
 		}
 		v, turn := &r.viewers[i], uint32(i)+r.rounds
 		r.send(v, turn%uint32(r.refreshEvery) == 0)
 		if turn%footprintRounds == 0 {
-			v.footprint = v.session.Footprint()
+			v.session.Footprint(v.footprint[:])
 		}
 	}
 }

@@ -1,7 +1,0 @@
-//go:build !amd64 && !arm64
-
-package prefetch
-
-func span(_, _ uintptr) {}
-
-func each(*uintptr, int) {}
