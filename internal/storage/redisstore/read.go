@@ -20,13 +20,20 @@ const (
 	scanPage     = 1000
 )
 
+// One script's reading ends with the record that reaches either limit, since Redis serves nobody else meanwhile.
+const (
+	scriptItems = 4096 // fields and parcels
+	scriptBytes = 4 << 20
+)
+
 // Scripts, so that a record and its parcels, or a page and its holders, are of one moment.
 var (
 	readScript = newGuardedScript(`
 local records, parcels, order, withSections = unpack(ARGV, 1, 4)
 local most, mostBytes = tonumber(ARGV[5]), tonumber(ARGV[6])
+local itemsLeft, bytesLeft = tonumber(ARGV[7]), tonumber(ARGV[8])
 local replies = {}
-for i = 7, #ARGV, 2 do
+for i = 9, #ARGV, 2 do
   local key, after = ARGV[i], ARGV[i + 1]
   local first = (after ~= '' and redis.call('ZRANK', order .. key, after) or -1) + 1
   local ids, page, bytes = redis.call('ZRANGE', order .. key, first, first + most), {}, 0
@@ -34,12 +41,11 @@ for i = 7, #ARGV, 2 do
     local parcel = redis.call('HGET', parcels .. key, ids[#page + 1]) or ''
     page[#page + 1], bytes = parcel, bytes + #parcel
   end
-  replies[#replies + 1] = {
-    redis.call('HMGET', records .. key, 'f', 'v', 'h'),
-    withSections == '1' and redis.call('HGETALL', records .. key) or {},
-    page,
-    #ids - #page,
-  }
+  local fields = withSections == '1' and redis.call('HGETALL', records .. key) or {}
+  replies[#replies + 1] = { redis.call('HMGET', records .. key, 'f', 'v', 'h'), fields, page, #ids - #page }
+  for j = 2, #fields, 2 do bytes = bytes + #fields[j] end
+  itemsLeft, bytesLeft = itemsLeft - #fields / 2 - #page, bytesLeft - bytes
+  if itemsLeft <= 0 or bytesLeft <= 0 then break end
 end
 return replies`)
 	waitingScript = newGuardedScript(`
@@ -62,8 +68,9 @@ func (s *store) Parcels(ctx context.Context, keys []save.Key, after ...save.Parc
 
 func (s *store) read(ctx context.Context, keys []save.Key, after map[save.Key]string, withSections bool) ([]save.Record, error) {
 	records := make([]save.Record, 0, len(keys))
-	for chunk := range slices.Chunk(keys, scriptBatch) {
-		args := []any{s.records, s.parcels, s.order, withSections, storage.PageParcels, storage.PageBytes}
+	for len(records) < len(keys) {
+		chunk := keys[len(records):min(len(records)+scriptBatch, len(keys))]
+		args := []any{s.records, s.parcels, s.order, withSections, storage.PageParcels, storage.PageBytes, scriptItems, scriptBytes}
 		for _, key := range chunk {
 			args = append(args, string(key), after[key])
 		}
