@@ -132,8 +132,7 @@ func read(from io.Reader, visit func(e Entry, size int) error) (Summary, error) 
 			sum.add(text)
 			continue
 		}
-		var l line
-		err := json.Unmarshal(text, &l)
+		l, err := parseLine(text)
 		switch {
 		case ended:
 			err = errors.New("it follows the trailer")

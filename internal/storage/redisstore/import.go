@@ -109,12 +109,33 @@ func (s *store) scanData(ctx context.Context, visit func([]string) error) error 
 	})
 }
 
-type commands []any
+// longestCommand is well within what Lua can unpack.
+const longestCommand = 1000
 
-func (c *commands) add(command ...any) { *c = append(append(*c, len(command)), command...) }
+// commands is a list of them, each after its length.
+type commands struct {
+	args []any
+	last int // where the last one's length is
+}
+
+func (c *commands) add(command ...any) {
+	c.last = len(c.args)
+	c.args = append(append(c.args, len(command)), command...)
+}
+
+// setField joins the last command if that sets fields of the same hash.
+func (c *commands) setField(key, field string, value any) {
+	last := c.args[c.last:]
+	if len(last) == 0 || len(last) >= longestCommand || last[1] != "HSET" || last[2] != key {
+		c.add("HSET", key, field, value)
+		return
+	}
+	last[0] = len(last) + 1
+	c.args = append(c.args, field, value)
+}
 
 func (i *importer) runMarked(ctx context.Context, field string, c commands) error {
-	reply, err := i.run(ctx, markedScript, append([]any{field, i.mark, i.batches}, c...))
+	reply, err := i.run(ctx, markedScript, append([]any{field, i.mark, i.batches}, c.args...))
 	if err == nil {
 		i.batches = reply[0].(int64)
 	}
@@ -122,7 +143,7 @@ func (i *importer) runMarked(ctx context.Context, field string, c commands) erro
 }
 
 func (i *importer) Commit(ctx context.Context, commits []save.Commit) ([]storage.Result, error) {
-	if err := i.runMarked(ctx, "format", nil); err != nil {
+	if err := i.runMarked(ctx, "format", commands{}); err != nil {
 		return nil, err
 	}
 	i.batches++
@@ -137,7 +158,7 @@ func (i *importer) Put(ctx context.Context, entries []backup.Entry) error {
 			r := e.Record
 			c.add("HSET", i.records+string(r.Key), "f", codec.RecordFormat, "v", string(r.Version), "h", string(r.Holder), "c", string(r.First))
 		case e.Section != nil:
-			c.add("HSET", i.records+string(e.Section.Key), sectionField+e.Section.Name, codec.EncodeSection(e.Section.Stored()))
+			c.setField(i.records+string(e.Section.Key), sectionField+e.Section.Name, codec.EncodeSection(e.Section.Stored()))
 		case e.Parcel != nil:
 			to := string(e.Parcel.To)
 			c.add("HSET", i.parcels+to, e.Parcel.ID, codec.EncodeParcel(new(e.Parcel.Stored())))
@@ -145,7 +166,7 @@ func (i *importer) Put(ctx context.Context, entries []backup.Entry) error {
 			c.add("ZADD", i.waiting, 0, to)
 			i.sent++
 		case e.Name != nil:
-			c.add("HSET", i.names, e.Name.Name, string(e.Name.Key))
+			c.setField(i.names, e.Name.Name, string(e.Name.Key))
 		case e.Tally != nil:
 			c.add("HSET", i.tallies, e.Tally.Of, codec.EncodeTally(storage.Tally(*e.Tally)))
 		case e.Receipt != nil:

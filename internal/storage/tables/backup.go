@@ -22,7 +22,7 @@ func (s Store) Dump(ctx context.Context, visit visitor) error {
 
 // Dump visits the entries that a transaction sees.
 func Dump(ctx context.Context, tx Tx, visit visitor) error {
-	d := dump{tx, visit}
+	d := &dump{tx: tx, visit: visit}
 	for _, part := range []struct {
 		table Table
 		row   func(key string, stored []byte) error
@@ -46,9 +46,10 @@ func Dump(ctx context.Context, tx Tx, visit visitor) error {
 type dump struct {
 	tx    Tx
 	visit visitor
+	found string // the record of the last section that had one
 }
 
-func (d dump) rows(ctx context.Context, table Table, row func(key string, stored []byte) error) error {
+func (d *dump) rows(ctx context.Context, table Table, row func(key string, stored []byte) error) error {
 	for key, stored := range d.tx.From(table, "") {
 		if err := cmp.Or(ctx.Err(), row(key, stored)); err != nil {
 			return err
@@ -57,7 +58,7 @@ func (d dump) rows(ctx context.Context, table Table, row func(key string, stored
 	return nil
 }
 
-func (d dump) record(name string, stored []byte) error {
+func (d *dump) record(name string, stored []byte) error {
 	key := save.Key(name)
 	head, err := codec.DecodeHead(stored)
 	if err != nil {
@@ -74,15 +75,16 @@ func (d dump) record(name string, stored []byte) error {
 	return nil
 }
 
-func (d dump) checkSection(filed string, _ []byte) error {
+func (d *dump) checkSection(filed string, _ []byte) error {
 	key, name, _ := strings.Cut(filed, "\x00")
-	if d.tx.Get(Records, key) != nil {
+	if key != "" && key == d.found || d.tx.Get(Records, key) != nil {
+		d.found = key
 		return nil
 	}
 	return d.visit(backup.Damaged("record %q is missing, though its section %q is there", key, name))
 }
 
-func (d dump) parcel(filed string, stored []byte) error {
+func (d *dump) parcel(filed string, stored []byte) error {
 	to, place, _ := strings.Cut(filed, "\x00")
 	entry := codec.ParcelEntry(save.Key(to), hex.EncodeToString([]byte(place)), stored)
 	if p := entry.Parcel; p != nil && string(d.tx.Get(Places, within(p.To, p.ID))) != place {
@@ -93,7 +95,7 @@ func (d dump) parcel(filed string, stored []byte) error {
 	return d.visit(entry)
 }
 
-func (d dump) checkPlace(filed string, place []byte) error {
+func (d *dump) checkPlace(filed string, place []byte) error {
 	to, id, _ := strings.Cut(filed, "\x00")
 	if d.tx.Get(Parcels, within(save.Key(to), string(place))) != nil {
 		return nil
@@ -101,11 +103,11 @@ func (d dump) checkPlace(filed string, place []byte) error {
 	return d.visit(codec.MissingParcel(save.Key(to), id))
 }
 
-func (d dump) name(name string, key []byte) error {
+func (d *dump) name(name string, key []byte) error {
 	return d.visit(backup.Entry{Name: &backup.Name{Name: name, Key: save.Key(key)}})
 }
 
-func (d dump) receipts() (err error) {
+func (d *dump) receipts() (err error) {
 	next, _ := count(d.tx, "erased", 0) // a damaged counter is named with the others
 	for n := max(0, next-2*codec.Receipts); n < next && err == nil; n++ {
 		err = d.visit(codec.ReceiptEntry(string(d.tx.Get(Erased, receiptSlot(n)))))
