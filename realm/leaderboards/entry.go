@@ -3,7 +3,9 @@ package leaderboards
 import (
 	"cmp"
 
+	"github.com/tickhold/tickhold/internal/exactjson"
 	"github.com/tickhold/tickhold/realm/leaderboards/leaderboardsapi"
+	"github.com/tickhold/tickhold/save"
 )
 
 // entry is one character's score in one season.
@@ -15,6 +17,16 @@ type entry struct {
 
 	character string `json:"-"`
 	sibling   *entry `json:"-"` // the next of its account in the same table
+}
+
+// decodeEntry takes a short cut for the spelling that it is stored in, since a board is not shown until all have been read.
+func decodeEntry(section save.Section) (entry, error) {
+	r := exactjson.Read(section.Data)
+	e := entry{Account: r.String(`{"account":`), Name: r.String(`,"name":`), Score: r.Int(`,"score":`), At: r.Int(`,"at":`)}
+	if section.Version == entryFormat.Version && r.EndsWith("}") {
+		return e, nil
+	}
+	return decode(entryFormat, section)
 }
 
 // submission is the body of a score's parcel. It names its rule, so that it counts even where the content lacks the board.

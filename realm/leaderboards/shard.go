@@ -113,7 +113,7 @@ func (sh *shard) readEntry(name string, section save.Section) error {
 	if err != nil {
 		return fmt.Errorf("section %q: %w", section.Name, err)
 	}
-	e, err := decode(entryFormat, section)
+	e, err := decodeEntry(section)
 	e.character = character
 	sh.entriesOf(season)[character] = &e
 	return err

@@ -1,9 +1,6 @@
 package leaderboards
 
-import (
-	"slices"
-	"sort"
-)
+import "slices"
 
 // maxBlock balances moving places within a block against counting the blocks before it.
 const maxBlock = 512
@@ -12,26 +9,10 @@ const maxBlock = 512
 // An entry must not change while it is in one.
 type table struct {
 	lowerIsBetter bool
-	blocks        [][]place // in order; none is empty
-	lasts         []place   // of each block, side by side, which keeps a search in the cache
+	blocks        []block // in order; none is empty
+	lasts         []place // the worst of each block, side by side, which keeps a search in the cache
 	count         int
 	byAccount     map[string]*entry
-}
-
-// place holds what is compared, so that a search need not fetch the entries.
-type place struct {
-	key, at int64
-	entry   *entry
-}
-
-func (p place) before(other place) bool {
-	switch {
-	case p.key != other.key:
-		return p.key < other.key
-	case p.at != other.at:
-		return p.at < other.at
-	}
-	return p.entry.character < other.entry.character
 }
 
 func newTable(lowerIsBetter bool) *table {
@@ -45,14 +26,13 @@ func (t *table) placeOf(e *entry) place {
 	return place{-e.Score, e.At, e}
 }
 
-// locate returns where a place is, or belongs. The table has a block.
-func (t *table) locate(p place) (block, i int) {
-	block = min(firstNotBefore(t.lasts, p), len(t.blocks)-1)
-	return block, firstNotBefore(t.blocks[block], p)
-}
+// blockOf returns where a place is, or belongs. The table has a block.
+func (t *table) blockOf(p place) int { return min(firstNotBefore(t.lasts, p), len(t.blocks)-1) }
 
-func firstNotBefore(places []place, p place) int {
-	return sort.Search(len(places), func(i int) bool { return !places[i].before(p) })
+// locate finds a place that is in the table, and leaves its block in order.
+func (t *table) locate(p place) (b, i int) {
+	b = t.blockOf(p)
+	return b, firstNotBefore(t.blocks[b].inOrder(), p)
 }
 
 func (t *table) add(e *entry) {
@@ -63,31 +43,37 @@ func (t *table) add(e *entry) {
 func (t *table) insert(p place) {
 	t.count++
 	if len(t.blocks) == 0 {
-		t.blocks, t.lasts = [][]place{{p}}, []place{p}
-		return
+		t.blocks, t.lasts = []block{{}}, []place{p}
 	}
-	b, i := t.locate(p)
-	block := slices.Insert(t.blocks[b], i, p)
-	if len(block) == maxBlock {
-		t.blocks = slices.Insert(t.blocks, b+1, slices.Clone(block[maxBlock/2:]))
-		t.lasts = slices.Insert(t.lasts, b+1, block[maxBlock-1])
-		block = slices.Clone(block[:maxBlock/2])
+	b := t.blockOf(p)
+	t.blocks[b].places = append(t.blocks[b].places, p)
+	if t.lasts[b].compare(p) < 0 {
+		t.lasts[b] = p
 	}
-	t.blocks[b], t.lasts[b] = block, block[len(block)-1]
+	if len(t.blocks[b].places) == maxBlock {
+		t.split(b)
+	}
+}
+
+func (t *table) split(b int) {
+	places := t.blocks[b].inOrder()
+	t.blocks[b] = sortedBlock(slices.Clone(places[maxBlock/2:]))
+	t.blocks = slices.Insert(t.blocks, b, sortedBlock(slices.Clone(places[:maxBlock/2])))
+	t.lasts = slices.Insert(t.lasts, b, places[maxBlock/2-1])
 }
 
 func (t *table) remove(e *entry) {
 	t.unlink(e)
 	t.count--
 	b, i := t.locate(t.placeOf(e))
-	t.blocks[b] = slices.Delete(t.blocks[b], i, i+1)
+	places := slices.Delete(t.blocks[b].places, i, i+1)
 	// Sums rise together, and would leave a trail of nearly empty blocks.
-	if b+1 < len(t.blocks) && len(t.blocks[b])+len(t.blocks[b+1]) < maxBlock/2 {
-		t.blocks[b] = append(t.blocks[b], t.blocks[b+1]...)
+	if b+1 < len(t.blocks) && len(places)+len(t.blocks[b+1].places) < maxBlock/2 {
+		places = append(places, t.blocks[b+1].inOrder()...)
 		t.dropBlock(b + 1)
 	}
-	if block := t.blocks[b]; len(block) > 0 {
-		t.lasts[b] = block[len(block)-1]
+	if len(places) > 0 {
+		t.blocks[b], t.lasts[b] = sortedBlock(places), places[len(places)-1]
 	} else {
 		t.dropBlock(b)
 	}
@@ -116,7 +102,7 @@ func (t *table) unlink(e *entry) {
 func (t *table) index(e *entry) int {
 	b, ahead := t.locate(t.placeOf(e))
 	for _, block := range t.blocks[:b] {
-		ahead += len(block)
+		ahead += len(block.places)
 	}
 	return ahead
 }
@@ -124,14 +110,12 @@ func (t *table) index(e *entry) int {
 // between returns the entries from the index start up to end.
 func (t *table) between(start, end int) []*entry {
 	entries := make([]*entry, 0, end-start)
-	for _, block := range t.blocks {
-		if end <= 0 {
-			break
+	for b := 0; b < len(t.blocks) && end > 0; b++ {
+		size := len(t.blocks[b].places)
+		for i := max(start, 0); i < min(end, size); i++ {
+			entries = append(entries, t.blocks[b].inOrder()[i].entry)
 		}
-		for i := max(start, 0); i < min(end, len(block)); i++ {
-			entries = append(entries, block[i].entry)
-		}
-		start, end = start-len(block), end-len(block)
+		start, end = start-size, end-size
 	}
 	return entries
 }
@@ -148,6 +132,6 @@ func (t *table) ofAccounts(accounts []string) (entries []*entry) {
 
 // inOrder sorts some of the table's entries, and leaves out repeats.
 func (t *table) inOrder(entries []*entry) []*entry {
-	sort.Slice(entries, func(i, j int) bool { return t.placeOf(entries[i]).before(t.placeOf(entries[j])) })
+	slices.SortFunc(entries, func(a, b *entry) int { return t.placeOf(a).compare(t.placeOf(b)) })
 	return slices.Compact(entries)
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/tickhold/tickhold/internal/test/misspelt"
 	"github.com/tickhold/tickhold/save"
 )
 
@@ -47,6 +48,37 @@ func TestATableAgreesWithASortedList(t *testing.T) {
 	}
 }
 
+func TestATableThatIsOnlyFilledIsInOrder(t *testing.T) {
+	for _, scores := range []int64{1, 10, million} {
+		ranked, list := newTable(true), make([]*entry, 5*maxBlock)
+		for i := range list {
+			list[i] = &entry{Score: int64(i) * scores / int64(len(list)), character: fmt.Sprintf("%04d", i)}
+		}
+		for _, i := range rand.New(rand.NewPCG(1, 2)).Perm(len(list)) {
+			ranked.add(list[i])
+		}
+		if !slices.Equal(ranked.between(0, len(list)), list) {
+			t.Errorf("with %d scores the order differs", scores)
+		}
+	}
+}
+
+func TestAStoredEntryIsReadByAShortCutThatAgreesWithJSON(t *testing.T) {
+	stored := save.Section{Name: "entry:1:c", Version: entryFormat.Version, Data: save.Pack(entry{Account: "a-1", Name: "Åsa", Score: -70, At: 1 << 62})}
+	if count := testing.AllocsPerRun(10, func() { _, _ = decodeEntry(stored) }); count > 2 {
+		t.Errorf("it allocates %v times for its two strings", count)
+	}
+	for _, version := range []uint32{entryFormat.Version, entryFormat.Version + 1} {
+		for _, data := range misspelt.All(stored.Data) {
+			section := save.Section{Name: stored.Name, Version: version, Data: data}
+			got, err := decodeEntry(section)
+			if want, wantErr := decode(entryFormat, section); got != want || (err == nil) != (wantErr == nil) {
+				t.Fatalf("%q: got %+v and %v, want %+v and %v", data, got, err, want, wantErr)
+			}
+		}
+	}
+}
+
 // A change would leave stored entries in the wrong shards.
 func TestShardsStayAsTheyWereStored(t *testing.T) {
 	if got := toShard("cup", "123456789", kindScore, nil).To; got != "tickhold.board-shard/cup/38" {
@@ -80,6 +112,27 @@ func MillionEntries(board string) []save.Record {
 		shard.Sections = append(shard.Sections, save.Section{Name: entryName(1, e.character), Version: entryFormat.Version, Data: save.Pack(e)})
 	}
 	return records
+}
+
+// BenchmarkFill ranks 200,000 entries, as loading does.
+func BenchmarkFill(b *testing.B) {
+	for _, ties := range []bool{false, true} {
+		b.Run(fmt.Sprint("ties=", ties), func(b *testing.B) {
+			entries := make([]*entry, million/5)
+			for i, n := range rand.Perm(len(entries)) {
+				entries[i] = nthEntry(n)
+				if ties {
+					entries[i].Score, entries[i].At = int64(n%10), 0
+				}
+			}
+			for b.Loop() {
+				ranked := newTable(false)
+				for _, e := range entries {
+					ranked.add(e)
+				}
+			}
+		})
+	}
 }
 
 // BenchmarkTable times the ranking alone, with a million entries.
