@@ -1,7 +1,6 @@
 package boltstore
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -50,8 +49,6 @@ func Snapshot(running save.Store, use func(backup.Dumper) error) (err error) {
 	return errors.Join(use(snapshot), snapshot.Close())
 }
 
-type importer struct{ *store }
-
 // Import opens a store that is missing or empty, or that an unfinished import has left, to be filled.
 func Import(dir string) (backup.Target, error) {
 	unsent, err := spill.Folder{Dir: dir}.Files()
@@ -65,7 +62,7 @@ func Import(dir string) (backup.Target, error) {
 	if err != nil {
 		return nil, err
 	}
-	return importer{s}, nil
+	return newImporter(s, dir), nil
 }
 
 func beginImport(db *bolt.DB) error {
@@ -91,11 +88,4 @@ func hasData(tx *bolt.Tx) bool {
 		}
 	}
 	return false
-}
-
-func (i importer) Finish(ctx context.Context) error {
-	return i.transact(ctx, true, func(tx tables.Tx) error {
-		tx.Put(tables.Meta, "format", []byte(codec.Format))
-		return nil
-	})
 }

@@ -13,7 +13,8 @@ import (
 // Sorter takes values that gob can encode. It makes no file while they fit in Memory.
 type Sorter[T any] struct {
 	Compare func(a, b T) int
-	Memory  int // in bytes, as given to Add
+	Memory  int    // in bytes, as given to Add
+	Dir     string // of the file; the default is the system's temporary folder
 
 	held  []T
 	bytes int
@@ -32,7 +33,7 @@ func (s *Sorter[T]) Add(value T, size int) error {
 
 func (s *Sorter[T]) writeRun() (err error) {
 	if s.file == nil {
-		s.file, err = os.CreateTemp("", "tickhold-sort-*")
+		s.file, err = os.CreateTemp(s.Dir, "tickhold-sort-*")
 		if err != nil {
 			return err
 		}
