@@ -14,7 +14,7 @@ func (p *csharpPrinter) calls(class string) {
 		taken := memberNames(class)
 		for _, s := range p.declared {
 			// The client itself keeps the connection and its state, so it alone sends those messages.
-			clientsOwn := s.Package == WirePackage || s.Package == Module+"/gateway/requestapi"
+			clientsOwn := slices.Contains([]string{WirePackage, Module + "/gateway/requestapi", Module + "/gateway/datagramapi"}, s.Package)
 			if m := p.d.messageOf(s); m != nil && m.Direction == toServer && !m.Custom && !clientsOwn {
 				p.call(m, taken)
 			}

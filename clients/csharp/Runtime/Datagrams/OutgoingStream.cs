@@ -11,12 +11,12 @@ namespace Tickhold.Datagrams
         public const int MaxPayload = 1160, Reach = 32 << 10;
 
         private const int Window = 4 * MaxPayload; // what one flush can carry
-        private const double RepeatPause = 15, FirstRepeat = 25, SlowRepeat = 150, Stalled = 500;
+        private const double RepeatPause = 10, FirstRepeat = 25, SlowRepeat = 150, Stalled = 500;
 
         private byte[] buffer = new byte[Window];
 
-        // The ends of what has been acknowledged (the buffer begins there), put in a datagram, given to the connection, and written as urgent.
-        private long acked, sent, carried, urgent;
+        // The ends of what has been acknowledged (the buffer begins there), put in a datagram, put in two, given to the connection, and written as urgent.
+        private long acked, sent, twice, carried, urgent;
         private double progressedAt, repeatedAt, rewoundAt, repeatAt, pause;
 
         /// <summary>The bytes that are not acknowledged.</summary>
@@ -31,6 +31,9 @@ namespace Tickhold.Datagrams
         public bool WantsAck => acked < urgent || Count > Window / 2;
 
         private bool Waits => acked < Flushed;
+
+        // Datagrams have yet to carry some bytes, or to repeat more than one flush can.
+        private bool IsBehind => Math.Min(sent, twice + Window) < Math.Min(Flushed, acked + Reach);
 
         public bool HasStalled(double now) => Waits && now >= progressedAt + Stalled;
 
@@ -59,19 +62,31 @@ namespace Tickhold.Datagrams
             Between(offset, End).CopyTo(buffer);
             (Count, acked, progressedAt) = ((int)(End - offset), offset, now);
             (sent, carried, Flushed) = (Math.Max(sent, offset), Math.Max(carried, offset), Math.Max(Flushed, offset));
+            twice = Math.Max(twice, offset);
         }
 
         /// <summary>Returns the part for this flush's datagrams, and how far the connection must have carried the stream.</summary>
         public (long From, long To, long Carry) Choose(double now)
         {
-            if (End == Flushed && (!Waits || now < repeatAt))
+            if (End == Flushed && (!Waits || now < (IsBehind ? repeatedAt + RepeatPause : repeatAt)))
             {
                 return (End, End, carried);
             }
-            long from = !Waits || now >= Math.Min(repeatedAt + RepeatPause, repeatAt) ? BeginRepeat(now) : sent;
-            sent = Math.Min(End, Math.Min(from + Window, acked + Reach));
-            Flushed = End;
-            return (from, sent, sent < End ? End : End - Window);
+            long from = sent, limit = Math.Min(End, acked + Reach);
+            if (!Waits || now >= repeatedAt + RepeatPause)
+            {
+                BeginRepeat(now);
+                // It takes as much that is old as fits, and passes over nothing that has gone only once.
+                from = Math.Min(twice, Math.Max(limit, acked + Window) - Window);
+                twice = Math.Max(twice, Math.Min(sent, from + Window));
+            }
+            else if (urgent > Flushed)
+            {
+                repeatAt = Math.Min(repeatAt, now + FirstRepeat);
+            }
+            long to = Math.Min(limit, from + Window);
+            (sent, Flushed) = (Math.Max(sent, to), End);
+            return (from, to, sent < End ? End : End - Window);
         }
 
         /// <summary>Gives the connection its next bytes before an offset, or none if it has them all.</summary>
@@ -82,8 +97,7 @@ namespace Tickhold.Datagrams
             return Between(offset, carried);
         }
 
-        // Returns where datagrams start. If not all fits, half of them repeat and half go on.
-        private long BeginRepeat(double now)
+        private void BeginRepeat(double now)
         {
             if (!Waits)
             {
@@ -92,7 +106,16 @@ namespace Tickhold.Datagrams
             if (now >= Math.Max(progressedAt, rewoundAt) + SlowRepeat)
             {
                 // The server lacks something that is too old to be repeated.
-                (sent, rewoundAt) = (acked, now);
+                (sent, twice, rewoundAt) = (acked, acked, now);
+            }
+            if (now >= progressedAt + (Stalled / 2) && urgent <= acked)
+            {
+                // Otherwise two lost acknowledgements would pass for a stall.
+                (urgent, pause) = (End, FirstRepeat);
+            }
+            if (IsBehind)
+            {
+                pause = FirstRepeat;
             }
             (repeatedAt, repeatAt) = (now, now + SlowRepeat);
             if (WantsAck)
@@ -101,7 +124,6 @@ namespace Tickhold.Datagrams
                 repeatAt = now + pause;
                 pause = Math.Min(2 * pause, SlowRepeat);
             }
-            return Count <= Window || sent < acked + Window / 2 ? acked : Math.Min(End - Window, sent - Window / 2);
         }
     }
 }

@@ -6638,9 +6638,6 @@ namespace Tickhold.Protocol
         /// <summary>ForgetDevice cuts off the device on which an account began as a guest, so that only its password opens it. Send it to sign out. From then on that device&#39;s token makes a new account.</summary>
         public static global::System.Threading.Tasks.Task<RequestDone> ForgetDeviceAsync(this global::Tickhold.Client client, global::System.Threading.CancellationToken cancellation = default) =>
             client.RequestAsync(new ForgetDevice {  }, cancellation);
-        /// <summary>UseDatagrams asks for a `DatagramOffer`, if `Welcome` has `datagrams`. It is the client&#39;s last plain frame: from then on its connection carries pieces.</summary>
-        public static bool SendUseDatagrams(this global::Tickhold.Client client) =>
-            client.Send(new UseDatagrams {  });
         /// <summary>Target selects an entity in view, or nothing with 0. With Attack set the basic attack repeats on it. It ends in a change of `Vitals` or in `CastFailed`.</summary>
         public static bool SendTarget(this global::Tickhold.Client client, uint entity, bool attack) =>
             client.Send(new Target { Entity = entity, Attack = attack });
