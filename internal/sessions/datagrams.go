@@ -27,6 +27,7 @@ type datagrams struct {
 	now           owner.Time // of the bytes that are being read
 	link          datagram.Server
 	counted       bool       // among the links that are up
+	ended         bool       // by the last flush, after which a transport reads no more either
 	heard, probed owner.Time // on the connection itself
 }
 
@@ -74,7 +75,7 @@ func (d *datagrams) receivePieces(data []byte, now owner.Time) {
 // ReceiveDatagram overwrites a datagram that names this connection's id, and says whether it was the client's and new.
 func (c *Conn) ReceiveDatagram(from *datagram.Address, data []byte, now owner.Time) (accepted bool) {
 	d := c.datagrams
-	if c.released || d == nil {
+	if c.released || d == nil || d.ended {
 		return false
 	}
 	d.now = now
@@ -100,6 +101,7 @@ func (c *Conn) Written() uint64 {
 func (d *datagrams) flush(dst []byte, start int, last bool) []byte {
 	now := d.conn.gateway.Clock.Now()
 	wasUp := d.link.Up()
+	d.ended = last
 	d.link.Write(dst[start:])
 	dst = d.link.Flush(dst[:start], datagram.Time(now), last)
 	if wasUp && !d.link.Up() && !last {

@@ -91,10 +91,14 @@ func (c *Conn) handle(frame wire.Frame) bool {
 	if verdict == accepted && r.Login && !g.addresses.allowLogin(c.address, c.heard) {
 		verdict = tooFast
 	}
+	if verdict == tooFast && frame.Op == wire.OpOf[datagramapi.UseDatagrams]() {
+		verdict = accepted // pieces follow it whatever we say, and a connection has only one
+	}
 	var refusal error
 	switch verdict {
 	case ended:
-		return false
+		c.header = header
+		return c.session.Load() != s && c.handle(frame) // it was resuming another session at this moment
 	case wrongState:
 		return c.broke("%s is not allowed in the state %q.", r.Name, messages.StateNames(s.State())[0])
 	case tooFast:
