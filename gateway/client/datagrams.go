@@ -27,6 +27,7 @@ type carriers struct {
 	life    context.Context
 	end     context.CancelFunc
 	socket  net.Conn // nil until it is open
+	knock   []byte   // waits for that
 	reading sync.WaitGroup
 }
 
@@ -86,7 +87,9 @@ func (k *carriers) check(err error) {
 
 // SendDatagram implements [datagram.Host].
 func (k *carriers) SendDatagram(_ *datagram.Address, data []byte) {
-	if k.socket != nil {
+	if k.socket == nil {
+		k.knock = append(k.knock[:0], data...)
+	} else {
 		_, _ = k.socket.Write(data) // it counts as lost
 	}
 }
@@ -103,7 +106,12 @@ func (k *carriers) readDatagrams(address string) {
 		return
 	}
 	context.AfterFunc(k.life, func() { _ = socket.Close() })
-	k.client.Read(func(*State) { k.socket = socket })
+	k.client.Read(func(*State) {
+		k.socket = socket
+		if k.knock != nil {
+			k.SendDatagram(nil, k.knock)
+		}
+	})
 	buffer := make([]byte, datagram.MaxSize+1)
 	for {
 		// Other errors tell of one datagram that did not arrive.
