@@ -79,6 +79,36 @@ func TestAModifiedClientCannotFillTheServersMemory(t *testing.T) {
 	}
 }
 
+// A slow line looks the same, and the repeats would crowd out its connection.
+func TestAcknowledgementsThatTrickleDoNotKeepTheRepeatsGoing(t *testing.T) {
+	r := upRig(t, 0)
+	r.loss = 1
+	r.serverWrites(opChat, 60_000)
+	for acked := range uint64(100) {
+		r.run(100 * ms)
+		r.server.ReceiveDatagram(&r.address, r.sealed(spanBody(acked+1, 0, nil)), r.now)
+	}
+	if sent := len(r.atServer.sent); r.server.Up() || sent > 1000 {
+		t.Errorf("60,000 bytes have taken %d datagrams in 10 s", sent)
+	}
+	r.expectAllArrived()
+}
+
+func TestASmallAcknowledgementDoesNotMoveALargeBacklog(t *testing.T) {
+	var out outgoing
+	out.write(make([]byte, 1<<20), false)
+	second := &out.bytes[1]
+	out.acknowledge(1, 0)
+	if &out.bytes[0] != second {
+		t.Error("it has moved")
+	}
+	out.acknowledge(1<<20-1, 0)
+	out.acknowledge(1<<20, 0)
+	if out.bytes != nil {
+		t.Error("its buffer is kept")
+	}
+}
+
 func TestABadPieceIsAnError(t *testing.T) {
 	piece := func(kind uint16, body ...byte) []byte { return packed.AppendFrame(nil, kind, body) }
 	for name, data := range map[string][]byte{

@@ -31,6 +31,9 @@ const (
 	lazyAck   = 120 * time.Millisecond
 	promptAck = 10 * time.Millisecond
 
+	// overdue is how long bytes may wait for their acknowledgement, even while earlier ones get theirs.
+	overdue = 2 * time.Second
+
 	// Datagrams that have been given up are tried again after a pause, which doubles unless they had worked for settled.
 	firstRetry, longestRetry = time.Second, time.Minute
 	settled                  = 30 * time.Second
@@ -73,6 +76,8 @@ type link struct {
 	pieces
 	upSince, retryAt Time
 	retryPause       time.Duration
+	mark             uint64 // where our stream ended at markedAt
+	markedAt         Time
 }
 
 // Up says whether datagrams carry what this end sends.
@@ -123,7 +128,10 @@ func (l *link) next() Time {
 
 // flush sends the datagrams that are due, and appends the pieces. A last flush leaves nothing to datagrams.
 func (l *link) flush(dst []byte, now Time, last bool) []byte {
-	if l.up && (last || l.out.hasStalled(now) || l.isWornOut()) {
+	if l.out.acked >= l.mark {
+		l.mark, l.markedAt = l.out.end(), now
+	}
+	if l.up && (last || l.out.hasStalled(now) || now >= l.markedAt+overdue || l.isWornOut()) {
 		l.giveUp(now)
 	}
 	if l.up {

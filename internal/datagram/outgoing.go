@@ -53,7 +53,11 @@ func (o *outgoing) acknowledge(offset uint64, now Time) {
 	if offset <= o.acked {
 		return
 	}
-	o.bytes = o.bytes[:copy(o.bytes, o.bytes[offset-o.acked:])]
+	if rest := o.bytes[offset-o.acked:]; len(rest) > reach {
+		o.bytes = rest // or a peer could have a whole backlog moved for each byte
+	} else {
+		o.bytes = o.bytes[:copy(o.bytes, rest)]
+	}
 	if len(o.bytes) == 0 && cap(o.bytes) > keptBuffer {
 		o.bytes = nil
 	}

@@ -106,8 +106,9 @@ func (p *udpPort) rest() {
 }
 
 func (p *udpPort) readRound(began owner.Time) (emptied bool) {
-	for now := began; now.Sub(began) < longestCatchUp; now = p.gateway.Clock.Now() {
+	for now := began; now.Sub(began) < longestCatchUp; {
 		p.socket.read(&p.in)
+		now = p.gateway.Clock.Now() // after the read, or an echo could seem to come before its probe
 		p.gateway.Stats.DatagramsIn.Add(uint64(p.in.count))
 		for from := 0; from < p.in.count; from += loadedTogether {
 			p.takeGroup(from, min(from+loadedTogether, p.in.count), now)
