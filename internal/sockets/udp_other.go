@@ -13,8 +13,8 @@ import (
 // udpSocket moves one datagram at a time. An address is its length, and then its binary form.
 type udpSocket struct {
 	conn *net.UDPConn
-	from netip.AddrPort
-	data []byte // the datagram that wait has read
+	from netip.AddrPort // is valid while data waits
+	data []byte         // the datagram that wait has read
 }
 
 type batchHeaders struct{}
@@ -44,11 +44,11 @@ func (s *udpSocket) close() error { return s.conn.Close() }
 func (s *udpSocket) read(b *batch) {
 	b.count, b.addresses[0] = 0, datagram.Address{}
 	written, _ := s.from.AppendBinary(b.addresses[0][:1]) // it never fails
-	if len(s.data) > 0 && len(written) <= len(b.addresses[0]) {
+	if s.from.IsValid() && len(written) <= len(b.addresses[0]) {
 		b.addresses[0][0] = byte(len(written))
 		b.count, b.sizes[0] = 1, copy(b.data[0][:], s.data)
 	}
-	s.data = s.data[:0]
+	s.from = netip.AddrPort{}
 }
 
 func (s *udpSocket) write(b *batch) {
