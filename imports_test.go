@@ -63,7 +63,7 @@ var privateUses = map[string]string{
 	"realm/chat": "ignores readout", "realm/communities": "itemdata maphost plots readout regions schema sites waker", "realm/groups": "allies lineups", "realm/mail": "readout schema",
 	"realm/market": "engine readout schema", "realm/matching": "ignores lineups", "realm/presence": "whois", "realm/social": "allies ignores readout schema",
 	"realm/storefront": "engine readout schema", "systems/creatures": "engine pictures shapes spatial", "systems/housing": "engine plots sites", "systems/logout": "engine",
-	"systems/positions": "engine maphost owner readout spatial travel", "systems/replication": "engine maphost sessions snapshots spatial",
+	"systems/positions": "engine maphost owner readout spatial travel", "systems/replication": "engine maphost prefetch sessions snapshots spatial",
 	"systems/walking": "travel", "systems/steering": "engine", "systems/appearance": "pictures readout", "systems/combat": "pictures readout", "systems/inventory": "deals engine itemdata keys maphost packed pictures readout schema",
 	"systems/progression": "deals engine readout", "systems/talk": "deals", "systems/dialogue": "deals engine readout spelling", "realm/guilds": "allies readout", "realm/leaderboards": "allies boardops engine exactjson owner storage",
 	"systems/art":     "engine pictures spelling",
