@@ -135,7 +135,7 @@ func (l *link) flush(dst []byte, now Time, last bool) []byte {
 		l.giveUp(now)
 	}
 	if l.up {
-		chosen, carry := l.out.choose(now)
+		chosen, carry := l.out.choose(now, l.replays.hasGap())
 		for part := range slices.Chunk(chosen.bytes, maxPayload) {
 			dst = l.sendSpan(dst, span{chosen.offset, part})
 			chosen.offset += uint64(len(part))

@@ -260,3 +260,26 @@ func BenchmarkMoveAndSnapshotAtBothEnds(b *testing.B) {
 		step()
 	}
 }
+
+func TestALineThatHasLostADatagramGetsEachSnapshotTwiceForAWhile(t *testing.T) {
+	r := upRig(t, 50*ms)
+	r.loss = 1
+	r.play(1, 50*ms)
+	r.loss = 0
+	r.play(5, 50*ms)
+	r.run(time.Second)
+
+	r.frozen, r.loss = true, 1
+	r.serverWrites(wire.OpSnapshot, 500)
+	r.run(ms)
+	r.loss = 0
+	r.run(copyPause + 50*ms)
+	r.expectAllArrived()
+
+	r.play(100, 50*ms)
+	r.atServer.sent = nil
+	r.play(10, 50*ms)
+	if len(r.atServer.sent) != 10 {
+		t.Errorf("long after the loss, ten snapshots took %d datagrams", len(r.atServer.sent))
+	}
+}

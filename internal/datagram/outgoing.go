@@ -1,6 +1,9 @@
 package datagram
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 const (
 	// maxPayload leaves room for the kind and two offsets.
@@ -17,6 +20,8 @@ const (
 	// others wait for slowRepeat, because the next move or snapshot and the acknowledgement come sooner.
 	firstRepeat = 25 * time.Millisecond
 	slowRepeat  = 150 * time.Millisecond
+	// On a line that loses datagrams, new bytes are sent again this soon, so that a loss is mended before the next snapshot.
+	copyPause = 15 * time.Millisecond
 	// stalled is how long datagrams may go with nothing acknowledged before they are given up.
 	stalled = 500 * time.Millisecond
 
@@ -36,6 +41,7 @@ type outgoing struct {
 
 	progressed, repeated, rewound, repeatAt Time
 	pause                                   time.Duration // before the next repeat of urgent bytes
+	copyAt                                  Time          // of what has gone only once; 0 if no copy is due
 }
 
 func (o *outgoing) end() uint64 { return o.acked + uint64(len(o.bytes)) }
@@ -81,7 +87,7 @@ func (o *outgoing) next() Time {
 	if o.isBehind() {
 		return min(o.repeated+repeatPause, o.progressed+stalled)
 	}
-	return min(o.repeatAt, o.progressed+stalled)
+	return min(o.repeatAt, cmp.Or(o.copyAt, Never), o.progressed+stalled)
 }
 
 // isBehind says whether datagrams have yet to carry some bytes, or to repeat more than one flush can.
@@ -90,10 +96,17 @@ func (o *outgoing) isBehind() bool {
 }
 
 // choose returns the bytes for this flush's datagrams, and how far the connection must have carried the stream.
-func (o *outgoing) choose(now Time) (chosen span, carry uint64) {
+func (o *outgoing) choose(now Time, lossy bool) (chosen span, carry uint64) {
 	end := o.end()
 	if end == o.flushed && now < o.next() {
 		return span{offset: end}, o.carried
+	}
+	o.copyAt = 0
+	switch {
+	case end == o.flushed && now < o.next(): // only the copy was due
+		return span{o.twice, o.between(o.twice, o.sent)}, o.carried
+	case end > o.flushed && lossy:
+		o.copyAt = now + copyPause
 	}
 	from, limit := o.sent, min(end, o.acked+reach)
 	if !o.waits() || now >= o.repeated+repeatPause {

@@ -8,6 +8,7 @@ import (
 	"crypto/subtle"
 	"encoding/binary"
 	"hash"
+	"math/bits"
 	"slices"
 )
 
@@ -85,6 +86,9 @@ func (w *replayWindow) isNew(number uint32) bool {
 	age := w.highest - number
 	return number > w.highest || age < 64 && w.seen&(1<<age) == 0
 }
+
+// hasGap says whether one of the latest datagrams is missing. A line that loses some one way is taken to lose some the other.
+func (w *replayWindow) hasGap() bool { return uint32(bits.OnesCount64(w.seen)) < min(w.highest, 64) }
 
 func (w *replayWindow) add(number uint32) {
 	if number > w.highest {
