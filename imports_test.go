@@ -70,7 +70,7 @@ var privateUses = map[string]string{
 	"systems/rewind":  "snapshots spatial",
 	"systems/ground":  "engine gridwalk maphost overlay regions scenes snapshots",
 	"systems/objects": "allies engine gridwalk holder keys maphost regions renames schema sessions sites storage",
-	"realm/names":     "keys storage", "realm/schedules": "duration", // helpers, which games use too
+	"realm/names":     "keys manifest storage", "realm/schedules": "duration", // helpers, which games use too
 }
 
 func TestFeaturesUseOnlyTheListedPartsOfTheEngine(t *testing.T) {

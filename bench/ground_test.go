@@ -19,7 +19,7 @@ type Timber struct{ Left uint8 }
 // block nothing, so that the walks are the same. They are made between arrivals, as regions load, so their entities are mixed with the players'.
 func BenchmarkTickAmongShownObjects(b *testing.B) {
 	const players, side = 1000, 458
-	for _, objects := range []int{0, 200_000} {
+	for _, objects := range []int{0, sized(20_000, 200_000)} {
 		b.Run(fmt.Sprint("objects=", objects), func(b *testing.B) {
 			forest := tickhold.Feature{Name: "forest", Map: func(r *ecs.Rules) {
 				g, tree := engine.Of(ground.Install(r)), ecs.NewKind(ecs.NewComponent[Timber](r).Replicate(ecs.Everyone))

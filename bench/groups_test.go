@@ -33,7 +33,7 @@ func BenchmarkGroupedTick(b *testing.B) {
 // its socket and with the map ticks in between, while the others wait for a tank.
 func BenchmarkQueue(b *testing.B) {
 	const batch = 1000
-	for _, waiting := range []int{batch, 10 * batch} {
+	for _, waiting := range []int{batch, sized(3, 10) * batch} {
 		b.Run(fmt.Sprint("waiting=", waiting), func(b *testing.B) {
 			r := testkit.New(b, testkit.Options{
 				Config: "[worlds.vale]\nmax_players = 100\nmax_copies = 1000", Edit: testkit.Flat(16),

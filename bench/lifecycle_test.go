@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"log/slog"
 	"slices"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/tickhold/tickhold"
 	"github.com/tickhold/tickhold/ecs"
@@ -13,6 +15,7 @@ import (
 	"github.com/tickhold/tickhold/internal/storage/boltstore"
 	"github.com/tickhold/tickhold/internal/storage/redisstore"
 	"github.com/tickhold/tickhold/internal/test/redistest"
+	"github.com/tickhold/tickhold/realm/names"
 	"github.com/tickhold/tickhold/save"
 	"github.com/tickhold/tickhold/systems/inventory"
 )
@@ -53,7 +56,8 @@ func BenchmarkGuestLogin(b *testing.B) {
 
 // BenchmarkShutdown stops a node whose characters have each changed since their last save.
 func BenchmarkShutdown(b *testing.B) {
-	const characters, gift = 20_000, "old_bone"
+	const gift = "old_bone"
+	characters := sized(4000, 20_000)
 	tip := tickhold.Feature{Name: "tip", Map: func(r *ecs.Rules) {
 		bags := inventory.Install(r)
 		r.OnLeave("tip", func(m *ecs.Map, p *ecs.Player) {
@@ -83,9 +87,10 @@ func BenchmarkShutdown(b *testing.B) {
 	})
 }
 
-// BenchmarkStart goes from reading the config to a first player's snapshot, on a store with a million characters.
+// BenchmarkStart goes from reading the config to a first player's snapshot, on a store with many characters. It also times the first start there.
 func BenchmarkStart(b *testing.B) {
-	const characters, batch = 1_000_000, 5000
+	const batch = 5000
+	characters := sized(100_000, 1_000_000)
 	onEachNodeStore(b, func(b *testing.B, empty func() (string, func() (save.Store, error))) {
 		settings, open := empty()
 		store, err := open()
@@ -94,7 +99,9 @@ func BenchmarkStart(b *testing.B) {
 			commits := make([]save.Commit, batch)
 			for i := range commits {
 				key := save.Key(fmt.Sprintf("character/%08d", first+i))
-				commits[i] = save.Commit{Key: key, Version: "1", Sections: storedSection, Names: []save.Name{{Name: string(key), Key: key}}}
+				name := spelt(first + i)
+				identity := save.Section{Name: "identity", Version: 1, Data: fmt.Appendf(nil, `{"name":%q}`, name)}
+				commits[i] = save.Commit{Key: key, Version: "1", Sections: append([]save.Section{identity}, storedSection...), Names: []save.Name{{Name: names.Character.Entry(name), Key: key}}}
 			}
 			results, err := store.Commit(b.Context(), commits)
 			must(b, err)
@@ -103,6 +110,11 @@ func BenchmarkStart(b *testing.B) {
 			}
 		}
 		must(b, store.Close())
+		began := time.Now()
+		first := startNode(b, settings, "", nil) // the names lack their look-alikes' entries, as those of format 1 do
+		migration := time.Since(began)
+		must(b, first.Stop())
+		defer func() { b.ReportMetric(migration.Seconds(), "first-start-s") }()
 		for starts := 0; b.Loop(); starts++ {
 			n := startNode(b, settings, "", nil)
 			n.guests = make([]*guest, starts) // for a name that is not taken
@@ -112,4 +124,9 @@ func BenchmarkStart(b *testing.B) {
 			b.StartTimer()
 		}
 	})
+}
+
+// spelt returns a name for a number, in letters that look like no others.
+func spelt(number int) string {
+	return "Stored" + strings.Map(func(digit rune) rune { return rune("abcdefghkp"[digit-'0']) }, fmt.Sprint(number))
 }

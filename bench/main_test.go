@@ -6,6 +6,16 @@ import (
 	"testing"
 )
 
+var large = flag.Bool("large", false, "use the largest sizes, whose setting up takes minutes")
+
+// sized chooses by the flag -large.
+func sized[T any](usual, largest T) T {
+	if *large {
+		return largest
+	}
+	return usual
+}
+
 // TestMain shortens the default -benchtime, to keep the whole suite quick. The flag still overrides it.
 func TestMain(m *testing.M) {
 	if err := flag.Set("test.benchtime", "200ms"); err != nil {

@@ -86,7 +86,7 @@ func (n *liveNode) walk(span time.Duration) {
 
 // BenchmarkMaps runs, in real time, maps that each have a walking player and 20 wandering creatures. The clients share the cores.
 func BenchmarkMaps(b *testing.B) {
-	for _, count := range []int{1000, 10_000} {
+	for _, count := range sized([]int{1000}, []int{1000, 10_000}) {
 		b.Run(fmt.Sprint("maps=", count), func(b *testing.B) {
 			var watch punctuality
 			settings := fmt.Sprintf("worlds.vale = { max_players = 1, max_copies = %d }", count)

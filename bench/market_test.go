@@ -21,7 +21,7 @@ import (
 // In turn one rests and one trades, so the book keeps its size.
 func BenchmarkMarketOrder(b *testing.B) {
 	const perTrader, prices, together = 10, 500, 1000
-	for _, open := range []int{1000, 100_000} {
+	for _, open := range []int{1000, sized(20_000, 100_000)} {
 		onEachLiveStore(b, fmt.Sprint("/open=", open), func(b *testing.B, config string) {
 			var exchange *market.Market
 			var from purses

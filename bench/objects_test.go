@@ -50,7 +50,7 @@ func farm(more func(*ecs.Rules, *objects.Objects, *objects.Kind)) tickhold.Featu
 
 // BenchmarkTickAmongObjects has 1,000 players walk in a persistent world, all of it loaded. They are sent each region that they come near.
 func BenchmarkTickAmongObjects(b *testing.B) {
-	for _, count := range []int{0, 200_000} {
+	for _, count := range []int{0, sized(20_000, 200_000)} {
 		b.Run(fmt.Sprint("objects=", count), func(b *testing.B) {
 			sown := 0
 			s := newScene(b, 1000, 0, "", testkit.Spine().With(seams("talk", "inventory", "objects")...).With(farm(func(_ *ecs.Rules, s *objects.Objects, crop *objects.Kind) {
@@ -95,14 +95,14 @@ func onEachEmptyStore(b *testing.B, variant string, run func(b *testing.B, store
 }
 
 // BenchmarkFirstPlayerAmongStoredObjects times a new node's first guest, from its hello until it has the objects around it.
-// The world has 1,000,000: one on every cell, or on one in 16.
+// With -large the world has 1,000,000: one on every cell, or on one in 16.
 func BenchmarkFirstPlayerAmongStoredObjects(b *testing.B) {
-	for _, side := range []int{1024, 4096} {
+	for _, side := range sized([]int{1024}, []int{1024, 4096}) {
 		onEachEmptyStore(b, fmt.Sprint("side=", side), func(b *testing.B, store string) {
 			feature := farm(func(*ecs.Rules, *objects.Objects, *objects.Kind) {})
 			start := func() *liveNode { return startNode(b, store, "", testkit.Flat(side), feature) }
 			n := start()
-			sow(b, n, side, 1_000_000)
+			sow(b, n, side, sized(side*side/8, 1_000_000))
 			must(b, n.Stop())
 			var took time.Duration
 			var grown float64

@@ -56,13 +56,13 @@ func BenchmarkObjectRequests(b *testing.B) {
 		}},
 		{"harvest", func(s *settler) wire.Message { return objectsapi.ObjectUse{Object: s.crop} }},
 		{"chest", func(s *settler) wire.Message {
-			if s.asked < askedEach*3/5 {
+			if s.asked < sized(askedEach/5, askedEach)*3/5 {
 				return objectsapi.ObjectPut{Object: s.chest, Items: one}
 			}
 			return objectsapi.ObjectTake{Object: s.chest, Items: one}
 		}},
 	} {
-		for _, rate := range []int{1000, 10_000} {
+		for _, rate := range sized([]int{10_000}, []int{1000, 10_000}) {
 			onEachEmptyStore(b, fmt.Sprintf("%s/rate=%d", deed.name, rate), func(b *testing.B, store string) {
 				if b.N > 1 {
 					b.Skip("the plots have room for one round; use -benchtime 1x")
@@ -139,7 +139,7 @@ func askAtRate(b *testing.B, n *liveNode, all []*settler, rate int, request func
 		}
 	}
 	b.ResetTimer()
-	total, began := len(all)*askedEach, time.Now()
+	total, began := len(all)*sized(askedEach/5, askedEach), time.Now()
 	for sent := 0; len(took) < total; time.Sleep(time.Millisecond) {
 		// A request counts from when it was due, so a slow client hides nothing.
 		for ; sent < total; sent++ {

@@ -25,6 +25,7 @@ type manifest struct {
 	Game   *Game  `json:"game,omitempty"`
 	Shapes shapes `json:"shapes,omitempty"`
 	itemdata.Register
+	Names *IndexedNames `json:"indexed_names,omitempty"`
 }
 
 // Build is a program with its config.
@@ -61,6 +62,7 @@ func Admit(ctx context.Context, store save.Store, build Build, boot save.BootID)
 }
 
 func (m manifest) admit(ctx context.Context, store save.Store, build Build) (next manifest, err error) {
+	next.Names = m.Names
 	next.Game, err = admitGame(ctx, store, m.Game, build)
 	if err != nil {
 		return m, err

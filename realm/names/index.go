@@ -9,11 +9,15 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/tickhold/tickhold/internal/manifest"
 	"github.com/tickhold/tickhold/save"
 )
 
 // recordsPerCommit keeps the index's commits short, since the store does nothing else meanwhile.
 const recordsPerCommit = 256
+
+// manyNames is how many make a store note that they are indexed. Fewer are read again in a moment.
+const manyNames = 10_000
 
 // Index gives stored names the entries that keep their look-alikes out, and frees those that have outlived their names.
 // They are missing or left over wherever a build that does not know them has written.
@@ -25,6 +29,7 @@ type Index struct {
 	Kinds []Kind
 
 	commits int
+	crowded bool // a name has found no free slot in this update
 	shared  atomic.Pointer[map[string]bool]
 }
 
@@ -53,14 +58,52 @@ func (x *Index) Shared(looseKey string) bool {
 	return shared != nil && (*shared)[looseKey]
 }
 
-// Update reads the table of names, and only those records whose entries are not in order.
-// It blocks on the store, and other nodes may play on meanwhile. Calls must not overlap.
+// Update reads the table of names, and only those records whose entries are not in order. The first call reads
+// neither if the store has noted that they all are. It blocks on the store, and other nodes may play on meanwhile. Calls must not overlap.
 func (x *Index) Update(ctx context.Context) error {
+	if x.shared.Load() == nil {
+		if noted, err := x.readNote(ctx); noted || err != nil {
+			return err
+		}
+	}
 	holdings, err := x.scan(ctx)
 	if err != nil {
 		return fmt.Errorf("reading the stored names: %w", err)
 	}
-	x.shared.Store(new(sharedKeys(holdings)))
+	shared, many := sharedKeys(holdings), len(holdings) >= manyNames
+	x.shared.Store(&shared)
+	x.crowded = false
+	if err := x.mendAll(ctx, holdings); err != nil || !many || x.crowded {
+		return err
+	}
+	return manifest.NoteIndexedNames(ctx, x.Store, &manifest.IndexedNames{Kinds: x.prefixes(), Shared: slices.Sorted(maps.Keys(shared))}, x.Node)
+}
+
+// readNote says whether the store's note covers every kind.
+func (x *Index) readNote(ctx context.Context) (noted bool, err error) {
+	note, err := manifest.ReadIndexedNames(ctx, x.Store)
+	if note == nil || !slices.Equal(note.Kinds, x.prefixes()) {
+		return false, err
+	}
+	shared := map[string]bool{}
+	for _, key := range note.Shared {
+		shared[key] = true
+	}
+	x.shared.Store(&shared)
+	return true, nil
+}
+
+func (x *Index) kinds() []Kind { return append([]Kind{Character, Account}, x.Kinds...) }
+
+func (x *Index) prefixes() (prefixes []string) {
+	for _, kind := range x.kinds() {
+		prefixes = append(prefixes, kind.Prefix)
+	}
+	slices.Sort(prefixes)
+	return prefixes
+}
+
+func (x *Index) mendAll(ctx context.Context, holdings map[save.Key]*holding) error {
 	maps.DeleteFunc(holdings, func(_ save.Key, h *holding) bool { return h.inOrder() })
 	if len(holdings) == 0 {
 		return nil
@@ -76,7 +119,7 @@ func (x *Index) Update(ctx context.Context) error {
 
 func (x *Index) scan(ctx context.Context) (map[save.Key]*holding, error) {
 	holdings := map[save.Key]*holding{}
-	kinds := append([]Kind{Character, Account}, x.Kinds...)
+	kinds := x.kinds()
 	err := x.Store.Names(ctx, func(page []save.Name) error {
 		for _, entry := range page {
 			rest, isLook := strings.CutPrefix(entry.Name, lookPrefix)

@@ -1,6 +1,7 @@
 package names_test
 
 import (
+	"context"
 	"fmt"
 	"log/slog"
 	"slices"
@@ -65,4 +66,46 @@ func TestTheIndexFollowsWhatAnOlderBuildWrites(t *testing.T) {
 			return nil
 		})
 	})
+}
+
+// counting counts the readings of the table of names.
+type counting struct {
+	save.Store
+	scans int
+}
+
+func (c *counting) Names(ctx context.Context, each func([]save.Name) error) error {
+	c.scans++
+	return c.Store.Names(ctx, each)
+}
+
+func TestALargeStoreIsIndexedOnceForEachSetOfKinds(t *testing.T) {
+	store := &counting{Store: memstore.New()}
+	stored := []string{"İpek", "ipek"}
+	for i := range 10_000 {
+		stored = append(stored, "Ada"+strings.Map(func(digit rune) rune { return rune("abcdefghkp"[digit-'0']) }, fmt.Sprint(i)))
+	}
+	var commits []save.Commit
+	for i, name := range stored {
+		key := save.Key(fmt.Sprint("character/", i))
+		identity := save.Section{Name: "identity", Version: 1, Data: fmt.Appendf(nil, `{"name":%q}`, name)}
+		commits = append(commits, save.Commit{Key: key, Version: "v", Sections: []save.Section{identity}, Names: storage.NamesOf(key, []string{names.Character.Entry(name)})})
+	}
+	if _, err := store.Commit(t.Context(), commits); err != nil {
+		t.Fatal(err)
+	}
+	guilds := []names.Kind{{Prefix: "guild", Section: "guild"}}
+	for i, start := range []struct {
+		kinds []names.Kind
+		scans int
+	}{{nil, 1}, {nil, 1}, {guilds, 2}, {guilds, 2}} {
+		index := &names.Index{Store: store, Node: save.BootID(fmt.Sprint("node", i)), Log: slog.New(slog.DiscardHandler), Kinds: start.kinds}
+		err := index.Update(t.Context())
+		if err != nil || store.scans != start.scans || !index.Shared(names.LooseKey("ipek")) || index.Shared(names.LooseKey("Adab")) {
+			t.Fatalf("start %d: %d scans, and the error %v", i, store.scans, err)
+		}
+	}
+	if holders, err := store.Lookup(t.Context(), names.Character.Claims("Adab")); err != nil || slices.Contains(holders, "") {
+		t.Errorf("a name's entries are held by %q: %v", holders, err)
+	}
 }

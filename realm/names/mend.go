@@ -59,7 +59,7 @@ func (x *Index) plan(ctx context.Context, keys []save.Key, holdings map[save.Key
 		var kept []string
 		if holders[h.kind.Entry(named[i])] == key {
 			kept = h.kind.Entries(named[i])
-			commit.Names = append(commit.Names, storage.NamesOf(key, takeSlots(h.kind, named[i], key, holders))...)
+			commit.Names = append(commit.Names, storage.NamesOf(key, x.takeSlots(h.kind, named[i], key, holders))...)
 		}
 		leftOver := slices.DeleteFunc(slices.Clone(h.looks), func(entry string) bool { return slices.Contains(kept, entry) })
 		commit.FreeNames = append(commit.FreeNames, storage.NamesOf(key, leftOver)...)
@@ -69,7 +69,7 @@ func (x *Index) plan(ctx context.Context, keys []save.Key, holdings map[save.Key
 
 // takeSlots returns a free slot for each look that a name lacks, and notes it in holders.
 // A name that finds none is kept safe by those that fill them, and tries again at the next update.
-func takeSlots(kind Kind, name string, key save.Key, holders map[string]save.Key) (taken []string) {
+func (x *Index) takeSlots(kind Kind, name string, key save.Key, holders map[string]save.Key) (taken []string) {
 	for _, look := range looks(name) {
 		var entries []string
 		for slot := range slots {
@@ -77,6 +77,7 @@ func takeSlots(kind Kind, name string, key save.Key, holders map[string]save.Key
 		}
 		has := slices.ContainsFunc(entries, func(entry string) bool { return holders[entry] == key })
 		free := slices.IndexFunc(entries, func(entry string) bool { return holders[entry] == "" })
+		x.crowded = x.crowded || !has && free < 0
 		if !has && free >= 0 {
 			holders[entries[free]] = key
 			taken = append(taken, entries[free])
