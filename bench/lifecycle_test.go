@@ -79,7 +79,7 @@ func BenchmarkShutdown(b *testing.B) {
 			must(b, err)
 			totals, err := store.Totals(b.Context())
 			must(b, errors.Join(err, store.Close()))
-			if !slices.Contains(totals.Tallies, storage.Tally{Of: gift, Made: characters}) {
+			if !slices.Contains(totals.Tallies, storage.Tally{Of: gift, Made: int64(characters)}) {
 				b.Fatalf("not every change was saved: %v", totals.Tallies)
 			}
 			b.StartTimer()
