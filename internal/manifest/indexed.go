@@ -10,6 +10,8 @@ import (
 // That stays so, since every build that opens this format of store writes them with the name.
 type IndexedNames struct {
 	Kinds []string `json:"kinds"`
+	// Looks names the data that said what looks alike.
+	Looks string `json:"looks"`
 	// Shared has the loose keys that several stored characters have.
 	Shared []string `json:"shared,omitempty"`
 }

@@ -3,11 +3,13 @@ package names
 import (
 	"context"
 	"fmt"
+	"hash/crc32"
 	"log/slog"
 	"maps"
 	"slices"
 	"strings"
 	"sync/atomic"
+	"unicode"
 
 	"github.com/tickhold/tickhold/internal/manifest"
 	"github.com/tickhold/tickhold/save"
@@ -76,13 +78,13 @@ func (x *Index) Update(ctx context.Context) error {
 	if err := x.mendAll(ctx, holdings); err != nil || !many || x.crowded {
 		return err
 	}
-	return manifest.NoteIndexedNames(ctx, x.Store, &manifest.IndexedNames{Kinds: x.prefixes(), Shared: slices.Sorted(maps.Keys(shared))}, x.Node)
+	return manifest.NoteIndexedNames(ctx, x.Store, &manifest.IndexedNames{Kinds: x.prefixes(), Looks: looksVersion(), Shared: slices.Sorted(maps.Keys(shared))}, x.Node)
 }
 
 // readNote says whether the store's note covers every kind.
 func (x *Index) readNote(ctx context.Context) (noted bool, err error) {
 	note, err := manifest.ReadIndexedNames(ctx, x.Store)
-	if note == nil || !slices.Equal(note.Kinds, x.prefixes()) {
+	if note == nil || !slices.Equal(note.Kinds, x.prefixes()) || note.Looks != looksVersion() {
 		return false, err
 	}
 	shared := map[string]bool{}
@@ -91,6 +93,10 @@ func (x *Index) readNote(ctx context.Context) (noted bool, err error) {
 	}
 	x.shared.Store(&shared)
 	return true, nil
+}
+
+func looksVersion() string {
+	return fmt.Sprintf("%s-%08x", unicode.Version, crc32.ChecksumIEEE(confusables))
 }
 
 func (x *Index) kinds() []Kind { return append([]Kind{Character, Account}, x.Kinds...) }
