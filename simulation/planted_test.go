@@ -41,7 +41,7 @@ var plantedBugs = []struct {
 		{"return h.handedOver[p.ID]", "return !BUG && h.handedOver[p.ID]"},
 		{"ID: h.lastFetched}", `ID: either(BUG, "", h.lastFetched)}`},
 		{"return tx.Get(Places, within(c.Key, id)) == nil", "return !BUG && tx.Get(Places, within(c.Key, id)) == nil"},
-		{`k.unique("consumed parcel", id)`, `if !BUG { k.unique("consumed parcel", id) }`},
+		{`k.unique("consumed parcel", len(c.Consume),`, `k.unique("consumed parcel", either(BUG, 0, len(c.Consume)),`},
 	}, "consumed twice"},
 	{"drop a parcel in a merge", []edit{
 		{"append(d.send, staged.send...)", "append(either(BUG, nil, d.send), staged.send...)"},
