@@ -16,6 +16,13 @@ func sized[T any](usual, largest T) T {
 	return usual
 }
 
+// onlyIfLarge is for a benchmark that has no quick size.
+func onlyIfLarge(b *testing.B) {
+	if !*large {
+		b.Skip("it needs -large")
+	}
+}
+
 // TestMain shortens the default -benchtime, to keep the whole suite quick. The flag still overrides it.
 func TestMain(m *testing.M) {
 	if err := flag.Set("test.benchtime", "200ms"); err != nil {

@@ -119,6 +119,7 @@ func BenchmarkMaps(b *testing.B) {
 
 // BenchmarkParkedMaps gives the CPU of a whole node whose maps have creatures and no players.
 func BenchmarkParkedMaps(b *testing.B) {
+	onlyIfLarge(b)
 	const each = 5000 // on each of two servers
 	before := liveHeap()
 	n := startRooms(b, fmt.Sprintf("worlds.vale = { prewarm = %d, max_copies = %[1]d }", each))

@@ -128,6 +128,7 @@ func BenchmarkTick(b *testing.B) {
 // BenchmarkTickPhase gives every phase work in proportion to the players: each
 // has a move, a timer and an event in every other tick, a creature, and a save each second.
 func BenchmarkTickPhase(b *testing.B) {
+	onlyIfLarge(b)
 	busy := tickhold.Feature{Name: "busy", Map: func(r *ecs.Rules) {
 		var timer ecs.Timer
 		event := ecs.NewEvent[ecs.Entity](r)

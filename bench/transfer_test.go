@@ -152,6 +152,7 @@ func BenchmarkTransferCrowd(b *testing.B) {
 
 // BenchmarkTransferFromDeadNode times from kill -9 until a character that the node held is in the world on another.
 func BenchmarkTransferFromDeadNode(b *testing.B) {
+	onlyIfLarge(b)
 	binary, folder, url := processtest.Build(b), b.TempDir(), redistest.Start(b).URL()
 	survivor := binary.Serve(b, folder, "--redis", url, "--server", "west")
 	for i := 0; b.Loop(); i++ {
@@ -168,6 +169,7 @@ var commandsProcessed = regexp.MustCompile(`total_commands_processed:(\d+)`)
 
 // BenchmarkRedisLoad counts the commands, those inside scripts included, that an idle node costs each second, and that one save and one session cost.
 func BenchmarkRedisLoad(b *testing.B) {
+	onlyIfLarge(b)
 	const players, window = 200, 3 * time.Second
 	redis := redistest.Start(b)
 	node, info := livetest.Start(b, fmt.Sprintf("[store]\nredis = %q\n[maps]\nsave_interval = \"1s\"", redis.URL())), redis.Client()

@@ -21,6 +21,7 @@ func (l listeners) TCPAddr() string { return l.tcp }
 // BenchmarkBesideUnrulyClients times a player's round trip to the account owner, beside clients of one habit on
 // every transport. Those that the node closes come back after a second. The node is a process of its own, on the same cores.
 func BenchmarkBesideUnrulyClients(b *testing.B) {
+	onlyIfLarge(b)
 	const players, perTransport, samples = 20, 4, 400
 	binary := processtest.Build(b)
 	for _, habit := range append([]unruly.Habit{"none"}, unruly.Habits...) {
