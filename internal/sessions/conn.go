@@ -27,6 +27,7 @@ type Conn struct {
 	session atomic.Pointer[Session] // changes when the connection resumes an older session
 
 	datagrams *datagrams // nil unless the client has asked for them
+	newsLink  NewsLink   // link, if it is one; kept, since asking an interface for another now and then allocates
 
 	partial               []byte // the start of a frame whose end has not arrived
 	input                 Input
@@ -53,6 +54,7 @@ func (g *Gateway) Open(link Link, peer Peer) (*Conn, error) {
 	}
 	g.Stats.Connections.Add(1)
 	c := &Conn{gateway: g, link: link, address: address, peer: peer, opened: now, heard: now, caughtUp: now}
+	c.newsLink, _ = link.(NewsLink)
 	c.session.Store(&Session{
 		id: g.lastSession.Add(1), gateway: g, conn: c, state: wire.Connected,
 	})

@@ -42,11 +42,10 @@ func (s *Session) urgencyOf(op wire.Opcode) urgency {
 // holdsNews says whether the flush can wait, with so many more bytes in the outbox. The lock is held.
 func (c *Conn) holdsNews(size int) bool {
 	out, news := &c.out, &c.out.news
-	link, canHold := c.link.(NewsLink)
-	if !canHold || out.woken || out.unsent()+size > mostNewsBytes || len(out.messages) >= mostNewsMessages {
+	if c.newsLink == nil || out.woken || out.unsent()+size > mostNewsBytes || len(out.messages) >= mostNewsMessages {
 		return false
 	}
-	news.watched = news.watched || link.HoldNews()
+	news.watched = news.watched || c.newsLink.HoldNews()
 	if news.watched && !news.waits {
 		news.waits, news.since = true, c.gateway.Clock.Now()
 	}
